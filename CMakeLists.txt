@@ -21,6 +21,7 @@ include(GNUInstallDirs)
 set(ARCHER_PRIVATE_LIBDIR ${CMAKE_INSTALL_LIBDIR}/archer)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME archer)
 add_compile_definitions(_GNU_SOURCE ARCHER_VERSION="${PROJECT_VERSION}")
+include_directories(src) # for common/, which the library and the command share
 add_compile_options(-Wall -Wextra $<$<BOOL:${ARCHER_WERROR}>:-Werror>)
 
 if(ARCHER_BUILD_LIBRARY)

@@ -1,0 +1,47 @@
+/* What MPI launchers tell a process of its place in the job. */
+#pragma once
+
+#include <stdlib.h>
+
+/* Each is -1 where the launcher does not say. */
+struct rank {
+  long number, job_size, ranks_on_node;
+};
+
+static inline long launcher_number(const char *variable) {
+  const char *value = variable ? getenv(variable) : NULL;
+  char *end = NULL;
+  long number = value ? strtol(value, &end, 10) : -1;
+  return value && end != value && !*end && number >= 0 ? number : -1;
+}
+
+static inline struct rank launcher_rank(void) {
+  /* The innermost launcher is first: mpirun may run within a step of Slurm's. */
+  static const struct {
+    const char *rank, *job_size, *ranks_on_node;
+  } launchers[] = {
+      {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE"},
+      {"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS"},
+      {"PALS_RANKID", NULL, "PALS_LOCAL_SIZE"},
+      {"PMIX_RANK", NULL, NULL},
+      {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", NULL},
+  };
+  struct rank rank = {-1, -1, -1};
+  for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
+    long number = launcher_number(launchers[i].rank);
+    /* One launcher may speak several protocols, of which only a later one gives the size. */
+    if (number < 0 || (rank.number >= 0 && number != rank.number))
+      continue;
+    rank.number = number;
+    if (rank.ranks_on_node < 0)
+      rank.ranks_on_node = launcher_number(launchers[i].ranks_on_node);
+    rank.job_size = launcher_number(launchers[i].job_size);
+    if (rank.job_size >= 0)
+      break;
+  }
+  return rank;
+}
+
+/* The name of the empty file by which a rank shows that it started, given its number and the job's
+   size. A rank that never uses OpenMP leaves nothing else. */
+#define RANK_MARKER "rank.%ld.of.%ld"
