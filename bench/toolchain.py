@@ -1,6 +1,4 @@
 """Finds a compiler and the peer, and builds the workloads and the floor."""
-import os
-import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,13 +11,10 @@ CHECKED_FLAGS = [*NATIVE_FLAGS, "-fsanitize=thread"]
 
 
 def find_clang() -> str:
-    probe = b"#include <omp.h>\nint main(void) { return omp_get_thread_num(); }\n"
-    for name in filter(shutil.which, ["clang", *(f"clang-{n}" for n in range(30, 13, -1))]):
-        command = [name, *CHECKED_FLAGS, "-x", "c", "-", "-o", os.devnull]
-        if subprocess.run(command, input=probe, capture_output=True).returncode == 0:
-            return name
-    raise BenchError("no clang links an OpenMP program with TSan: install clang-19, "
-                     "libomp-19-dev and libclang-rt-19-dev, or give --cc")
+    probe = subprocess.run([BENCH.parent / "scripts/find-clang"], capture_output=True, text=True)
+    if probe.returncode != 0:
+        raise BenchError(f"{probe.stderr.strip()} Or give --cc.")
+    return probe.stdout.strip()
 
 
 @dataclass(frozen=True)

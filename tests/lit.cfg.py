@@ -3,9 +3,12 @@
 %cc, %cxx    a compiler with the flags of a checked build     %clang, %clangxx   the bare compiler
 %library     libarcher.so                                     %archer            the command
 %check       prefix that runs a program under the library     %python            Python
+%checked     the same, which also fails unless the run record says that it was checked and clean.
+             A test that expects silence uses it. Reports come at the end, and no profile is printed
 %exits N     prefix that fails unless the command exits N     %source, %build    the two trees
 %toolchain   llvmN, the compiler's version; the feature llvm19 means that or a later one
 
+Every compiler finds the headers in Inputs. lit 14 must do, so a test uses no DEFINE.
 `--param cc=`, `cxx=`, `library=` and `archer=` select another toolchain or build.
 """
 import os
@@ -22,18 +25,12 @@ lit_config = globals()["lit_config"]
 CHECKED_FLAGS = "-g -O1 -fopenmp -fsanitize=thread"
 
 
-def links_checked_program(compiler):
-    command = [compiler, *CHECKED_FLAGS.split(), "-x", "c", "-", "-o", os.devnull]
-    source = b"#include <omp.h>\nint main(void) { return omp_get_thread_num(); }\n"
-    return subprocess.run(command, input=source, capture_output=True).returncode == 0
-
-
 def find_clang():
-    for name in ["clang-19", "clang", *(f"clang-{n}" for n in range(30, 13, -1))]:
-        if shutil.which(name) and links_checked_program(name):
-            return name
-    lit_config.fatal("no clang links an OpenMP program with TSan: "
-                     "install clang-19, libomp-19-dev and libclang-rt-19-dev")
+    probe = subprocess.run([os.path.join(config.source_dir, "scripts", "find-clang")],
+                           capture_output=True, text=True)
+    if probe.returncode != 0:
+        lit_config.fatal(probe.stderr)
+    return probe.stdout.strip()
 
 
 def cxx_beside(compiler):
@@ -46,6 +43,7 @@ cc = param("cc") or config.test_cc or find_clang()
 cxx = param("cxx") or cxx_beside(cc)
 library = param("library") or os.path.join(config.build_dir, "libarcher.so")
 archer = param("archer") or os.path.join(config.build_dir, "archer")
+inputs = os.path.join(config.source_dir, "tests", "Inputs")
 
 config.name = "archer"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -57,6 +55,7 @@ config.test_exec_root = os.path.join(config.build_dir, "tests")
 config.environment = {name: value for name, value in config.environment.items()
                       if not name.startswith(("OMP_", "KMP_", "TSAN_", "ARCHER_"))}
 config.environment["PATH"] += os.pathsep + os.path.dirname(config.filecheck)
+config.environment["CPATH"] = inputs
 config.environment["ARCHER_OPTIONS"] = "report_data_leak=1"
 config.environment["TSAN_OPTIONS"] = "atexit_sleep_ms=0"
 
@@ -64,16 +63,20 @@ version = int(subprocess.check_output([cc, "-dumpversion"], text=True).split("."
 if version >= 19:
     config.available_features.add("llvm19")
 
-flags = f"{CHECKED_FLAGS} -I{shlex.quote(config.source_dir)}/tests/Inputs"
+# gold links the sanitizer's runtime in half the time.
+flags = CHECKED_FLAGS + (" -fuse-ld=gold -Wno-unused-command-line-argument"
+                         if shutil.which("ld.gold") else "")
+under_library = f"timeout 120 env OMP_TOOL_LIBRARIES={shlex.quote(library)}"
 config.substitutions += [
     ("%clangxx", cxx),
     ("%clang", cc),
     ("%cxx", f"{cxx} {flags}"),
     ("%cc", f"{cc} {flags}"),
-    ("%check", f"timeout 120 env OMP_TOOL_LIBRARIES={shlex.quote(library)}"),
+    ("%checked", f"{under_library} {shlex.quote(inputs)}/checked"),
+    ("%check", under_library),
     ("%library", shlex.quote(library)),
     ("%archer", shlex.quote(archer)),
-    ("%exits", shlex.quote(os.path.join(config.test_source_root, "Inputs", "exits"))),
+    ("%exits", shlex.quote(os.path.join(inputs, "exits"))),
     ("%toolchain", f"llvm{version}"),
     ("%python", shlex.quote(sys.executable)),
     ("%source", shlex.quote(config.source_dir)),

@@ -1,8 +1,8 @@
 // What a finding shows.
-// RUN: %cc -O0 -I%inputs %s -o %t
+// RUN: %cc -O0 %s -o %t
 // RUN: %exits 66 %archer run -- %t 2>&1 | FileCheck %s --implicit-check-not=omp_outlined --implicit-check-not=__kmp --implicit-check-not=libarcher --implicit-check-not=symbolizer
 // RUN: %exits 66 %archer run --raw -- %t 2>&1 | grep -c 'WARNING: ThreadSanitizer: data race' | grep -x 3
-#include "turns.h"
+#include "schedule.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 // A scratch array that is shared by mistake is one bug, however many lines touch it.
-// RUN: %cc -O0 -I%inputs %s -o %t
+// RUN: %cc -O0 %s -o %t
 // RUN: %exits 66 %archer run -- %t 2>&1 | FileCheck %s
 // CHECK: data race on `scratch`
 // CHECK: also {{read|write}} at
 // CHECK: found 1 data race{{$}}
-#include "turns.h"
+#include "schedule.h"
 
 double scratch[64], out[2];
 

@@ -1,5 +1,5 @@
 // Does what its arguments say, in order.
-#include "turns.h"
+#include "schedule.h"
 
 #include <signal.h>
 #include <stdio.h>
