@@ -1,5 +1,7 @@
 // A barrier orders the members, and the tasks that a member ran while it waited there.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
+// RUN: %exits 66 %check WITHOUT=barrier %t 2>&1 | FileCheck %s
+#include "control.h"
 #include "schedule.h"
 #include <omp.h>
 
@@ -17,6 +19,10 @@ int main(void) {
         post(&ran);
       }
       await(&ran, round + 1);
+    } else if (without("barrier") && round == 0 && omp_get_thread_num() == 1) {
+      await(&ran, 1);
+      value++;     // CHECK: SUMMARY: {{.*}}data race {{.*}}:[[@LINE]]
+      from_task++; // CHECK: SUMMARY: {{.*}}data race {{.*}}:[[@LINE]]
     }
 #pragma omp barrier
   }

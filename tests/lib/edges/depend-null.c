@@ -1,9 +1,11 @@
 // A dependence on a null pointer looks like omp_all_memory, but stands in for no other one.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
+// RUN: %exits 66 %check WITHOUT=depend %t 2>&1 | FileCheck %s
+#include "control.h"
 #include "schedule.h"
 #include <omp.h>
 
-long value, *nothing;
+long value, other, *nothing;
 int ran, blocked, null_ran, done;
 
 int main(void) {
@@ -27,9 +29,10 @@ int main(void) {
       }
     }
     await(&blocked, 2);
-#pragma omp task depend(inout : value)
+    long *named = without("depend") ? &other : &value;
+#pragma omp task depend(inout : named[0])
     {
-      value++;
+      value++; // CHECK: SUMMARY: {{.*}}data race {{.*}}:[[@LINE]]
       post(&done);
     }
 #pragma omp taskwait

@@ -1,6 +1,8 @@
 // A worker waits for dependences in a closing barrier and in a later region. libomp aborts at both
 // if a tool has left anything in the data of the worker's implicit task.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
+// RUN: %exits 66 %check WITHOUT=barrier %t 2>&1 | FileCheck %s
+#include "control.h"
 #include "schedule.h"
 #include <omp.h>
 
@@ -18,6 +20,8 @@ int main(void) {
         post(&ran);
       }
       await(&ran, round);
+      if (without("barrier"))
+        value++; // CHECK: SUMMARY: {{.*}}data race {{.*}}:[[@LINE]]
     } else {
 #pragma omp taskwait depend(in : cells)
       // Its helper tasks name this implicit task as the parent, on either thread.

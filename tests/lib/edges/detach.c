@@ -1,10 +1,12 @@
 // Fulfilling an event precedes the completion of its task, also in a cancelled taskgroup.
-// RUN: %cc %s -o %t && %check %t && %check OMP_CANCELLATION=true %t
+// RUN: %cc %s -o %t && %checked %t && %checked OMP_CANCELLATION=true %t
+// RUN: %exits 66 %check WITHOUT=fulfil %t 2>&1 | FileCheck %s
+#include "control.h"
 #include "schedule.h"
 #include <omp.h>
 
 long value;
-int body_ran;
+int body_ran, written;
 omp_event_handle_t shared_event;
 
 int main(void) {
@@ -20,11 +22,16 @@ int main(void) {
 #pragma omp cancel taskgroup
       }
     }
-    value++;
+    await(&written, 1);
+    value++; // CHECK: SUMMARY: {{.*}}data race {{.*}}:[[@LINE]]
   } else {
     await(&body_ran, 1);
-    value++;
+    if (!without("fulfil"))
+      value++;
     omp_fulfill_event(__atomic_load_n(&shared_event, __ATOMIC_RELAXED));
+    if (without("fulfil"))
+      value++;
+    post(&written);
   }
   return value != 2;
 }

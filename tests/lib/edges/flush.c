@@ -1,7 +1,8 @@
 // Flushes around a flag order the data, unless flush_edge=0.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
 // RUN: %exits 66 %check ARCHER_OPTIONS=flush_edge=0 %t 2>&1 | FileCheck %s
-// CHECK: ThreadSanitizer: data race
+// RUN: %exits 66 %check WITHOUT=flush %t 2>&1 | FileCheck %s
+#include "control.h"
 #include "schedule.h"
 #include <omp.h>
 
@@ -16,8 +17,10 @@ int main(void) {
     post(&flag);
   } else {
     await(&flag, 1);
+    if (!without("flush")) {
 #pragma omp flush
-    value++;
+    }
+    value++; // CHECK: SUMMARY: {{.*}}data race {{.*}}:[[@LINE]]
   }
   return value != 2;
 }

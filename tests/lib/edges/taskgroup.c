@@ -1,5 +1,7 @@
 // A taskgroup waits for a grandchild that another thread runs.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
+// RUN: %exits 66 %check WITHOUT=taskgroup %t 2>&1 | FileCheck %s
+#include "control.h"
 #include "schedule.h"
 #include <omp.h>
 
@@ -19,6 +21,10 @@ int main(void) {
         post(&ran);
       }
       await(&ran, 1);
+      if (without("taskgroup")) {
+#pragma omp taskwait
+        value++; // CHECK: SUMMARY: {{.*}}data race {{.*}}:[[@LINE]]
+      }
     }
     value++;
   }

@@ -1,15 +1,20 @@
 // A team of one waits for its detached and target tasks, which other threads complete.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
+// RUN: %exits 66 %check WITHOUT=join %t 2>&1 | FileCheck %s
+#include "control.h"
+#include "schedule.h"
 #include <omp.h>
 #include <pthread.h>
 #include <unistd.h>
 
 long by_event, by_target;
+int written;
 
 // The sleeps outlast the region's own code. Were they too short, the test would only show less.
 static void *fulfil(void *event) {
   usleep(50000);
   by_event++;
+  post(&written);
   omp_fulfill_event((omp_event_handle_t)(omp_uintptr_t)event);
   return event;
 }
@@ -21,6 +26,10 @@ int main(void) {
     omp_event_handle_t event;
 #pragma omp task detach(event)
     pthread_create(&thread, 0, fulfil, (void *)(omp_uintptr_t)event);
+    if (without("join")) {
+      await(&written, 1);
+      by_event++; // CHECK: SUMMARY: {{.*}}data race {{.*}}:[[@LINE]]
+    }
   }
   by_event++;
   pthread_join(thread, 0);
@@ -31,5 +40,8 @@ int main(void) {
     usleep(50000);
     by_target++;
   }
+  // Only a run with a larger team counts as checked.
+#pragma omp parallel num_threads(2)
+  post(&written);
   return by_event != 2 || ++by_target != 2;
 }

@@ -1,6 +1,8 @@
 // The thread that ran an untied task's first part is the slower to leave it. libomp then reports
 // the completion there, and nothing on the thread that ran the last part.
-// RUN: %cc %s -o %t -Wl,--wrap=__kmpc_omp_task && %check %t
+// RUN: %cc %s -o %t -Wl,--wrap=__kmpc_omp_task && %checked %t
+// RUN: %exits 66 %check WITHOUT=taskwait %t 2>&1 | FileCheck %s
+#include "control.h"
 #include "schedule.h"
 #include <omp.h>
 
@@ -15,6 +17,8 @@ int __wrap___kmpc_omp_task(void *location, int thread, void *task) {
   if (++submissions == 2) {
     post(&requeued);
     await(&last_part_left, 1);
+    if (without("taskwait"))
+      value++; // CHECK: SUMMARY: {{.*}}data race {{.*}}:[[@LINE]]
   }
   return result;
 }

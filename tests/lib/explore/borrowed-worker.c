@@ -1,5 +1,5 @@
 // tasking=1 finds a race between two unordered teams that the runtime gives the same worker.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
 // RUN: %exits 66 %check ARCHER_OPTIONS=tasking=1 %t 2>&1 | FileCheck %s
 #include "schedule.h"
 #include <omp.h>

@@ -1,5 +1,5 @@
 // With tasking=1, tasks on one thread may share its stack, errno, and whatever they find by asking for it.
-// RUN: %cc %s -o %t && %check ARCHER_OPTIONS=tasking=1,report_data_leak=1 %t
+// RUN: %cc %s -o %t && %checked ARCHER_OPTIONS=tasking=1,report_data_leak=1 %t
 #include "schedule.h"
 #include <omp.h>
 

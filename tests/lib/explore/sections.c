@@ -1,5 +1,5 @@
 // Successive seeds part each pair of neighbouring sections. Each still runs once.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
 // RUN: %exits 66 %check ARCHER_OPTIONS=steer=1 %t 2>&1 | FileCheck %s --check-prefix=FIRST
 // RUN: %exits 66 %check ARCHER_OPTIONS=steer=3 %t 2>&1 | FileCheck %s --check-prefix=LAST
 // FIRST: Location is global 'early'

@@ -1,6 +1,6 @@
 // In a first run the primary thread gives the worker a millisecond, at the start of a region and
 // after a barrier. It then goes on, though the worker is waiting for it.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
 #include "schedule.h"
 #include <omp.h>
 

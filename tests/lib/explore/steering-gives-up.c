@@ -1,6 +1,6 @@
 // A steered thread gives way to one that is waiting for it, and still goes on.
 // RUN: %cc %s -o %t
-// RUN: for seed in 1 2 3 4; do %check ARCHER_OPTIONS=steer=$seed %t || exit 1; done
+// RUN: for seed in 1 2 3 4; do %checked ARCHER_OPTIONS=steer=$seed %t || exit 1; done
 #include "schedule.h"
 #include <omp.h>
 

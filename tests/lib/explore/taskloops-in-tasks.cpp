@@ -1,5 +1,5 @@
 // With tasking=1, unordered tasks on one thread reuse the storage of each other's taskloop patterns.
-// RUN: %cxx %s -o %t && %check ARCHER_OPTIONS=tasking=1,report_data_leak=1 %t
+// RUN: %cxx %s -o %t && %checked ARCHER_OPTIONS=tasking=1,report_data_leak=1 %t
 #include "schedule.h"
 #include <omp.h>
 #include <string>

@@ -1,5 +1,5 @@
 // tasking=1 finds races between tasks on one thread, on the parent's stack too, however many ran before.
-// RUN: %cc %s -o %t && %check %t
+// RUN: %cc %s -o %t && %checked %t
 // RUN: %exits 66 %check ARCHER_OPTIONS=tasking=1 %t 2>&1 | FileCheck %s
 #include "schedule.h"
 #include <omp.h>

@@ -1,5 +1,5 @@
 // A threadprivate pointer leads tasks to a buffer of their thread, so tasking=1 stands back, and says so.
-// RUN: %cc %s -o %t && %check ARCHER_OPTIONS=tasking=1,report_data_leak=1 %t 2>&1 | FileCheck %s
+// RUN: %cc %s -o %t && %checked ARCHER_OPTIONS=tasking=1,report_data_leak=1 %t 2>&1 | FileCheck %s
 // CHECK: Archer: tasking=1: {{.*}}thread-local data
 #include "schedule.h"
 #include <omp.h>

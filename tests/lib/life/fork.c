@@ -1,6 +1,6 @@
 // A forked child may leave by _exit. If it opens a region, it is said to be unchecked.
 // RUN: %cc %s -o %t
-// RUN: %check ARCHER_OPTIONS=ignore_serial=1 %t
+// RUN: %checked ARCHER_OPTIONS=ignore_serial=1 %t
 // RUN: rm -rf %t.records && mkdir %t.records
 // RUN: %check ARCHER_RECORD_DIR=%t.records TSAN_OPTIONS=die_after_fork=0 %t region 2>&1 | FileCheck %s
 // RUN: cat %t.records/*.record | FileCheck %s --check-prefix=RECORD

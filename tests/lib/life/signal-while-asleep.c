@@ -1,5 +1,5 @@
 // A thread that sleeps in the runtime still runs its signal handlers.
-// RUN: %cc %s -o %t && %check OMP_WAIT_POLICY=passive %t
+// RUN: %cc %s -o %t && %checked OMP_WAIT_POLICY=passive %t
 #include "schedule.h"
 #include <omp.h>
 

@@ -1,7 +1,7 @@
 // flush_shadow=1 gives back the shadow memory of a region, and still finds races inside one.
 // RUN: %cc %s -o %t
-// RUN: %check ARCHER_OPTIONS=flush_shadow=1 %t | FileCheck %s --check-prefix=FLUSHED
-// RUN: %check %t | FileCheck %s --check-prefix=KEPT
+// RUN: %checked ARCHER_OPTIONS=flush_shadow=1 %t | FileCheck %s --check-prefix=FLUSHED
+// RUN: %checked %t | FileCheck %s --check-prefix=KEPT
 // RUN: %cc %S/../Inputs/racy.c -o %t && %exits 66 %check ARCHER_OPTIONS=flush_shadow=1 %t
 // FLUSHED: shadow dropped
 // KEPT: shadow kept
