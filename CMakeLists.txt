@@ -18,6 +18,7 @@ option(ARCHER_BUILD_COMMAND "Build the archer command, which needs jansson and e
 option(ARCHER_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
+include(cmake/ArcherFlags.cmake)
 set(ARCHER_PRIVATE_LIBDIR ${CMAKE_INSTALL_LIBDIR}/archer)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME archer)
 add_compile_definitions(_GNU_SOURCE ARCHER_VERSION="${PROJECT_VERSION}")

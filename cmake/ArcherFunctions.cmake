@@ -24,6 +24,13 @@ function(_archer_require_compiler language)
   endif()
 endfunction()
 
+function(_archer_link_bridge target name)
+  get_property(folder GLOBAL PROPERTY _ARCHER_PRIVATE_DIR)
+  file(READ "${folder}/${name}.flags" wraps)
+  target_link_options(${target} PUBLIC
+    "$<BUILD_INTERFACE:${folder}/${name}.o>" "$<BUILD_INTERFACE:${wraps}>")
+endfunction()
+
 # libgomp tells a tool nothing, so libomp must come before it. The bridge has what libomp lacks.
 function(_archer_link_gcc_code target)
   file(GLOB llvm_folders /usr/lib/llvm-*/lib)
@@ -37,16 +44,15 @@ function(_archer_link_gcc_code target)
       "not found. Install libomp-19-dev, or set Archer_LIBOMP to the library.")
   endif()
   get_filename_component(folder "${Archer_LIBOMP}" DIRECTORY)
-  get_property(bridge GLOBAL PROPERTY _ARCHER_BRIDGE)
+  _archer_link_bridge(${target} gcc-bridge)
   # -Wl and not LINKER:, which CMake 3.25 cannot translate for flang.
   target_link_options(${target} PUBLIC
-    "$<BUILD_INTERFACE:${bridge}>"
-    "$<BUILD_INTERFACE:-Wl,--wrap=__tsan_atomic_thread_fence>"
     "$<BUILD_INTERFACE:SHELL:-Wl,--push-state,--no-as-needed \"${Archer_LIBOMP}\" -Wl,--pop-state>"
     "$<BUILD_INTERFACE:-Wl,-rpath,${folder}>")
 endfunction()
 
 function(_archer_instrument_target target)
+  include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ArcherFlags.cmake")
   get_property(include GLOBAL PROPERTY _ARCHER_INCLUDE)
   target_include_directories(${target} SYSTEM PRIVATE "${include}")
   # Public, since the executable holds the sanitizer's runtime.
@@ -56,19 +62,25 @@ function(_archer_instrument_target target)
       continue()
     endif()
     _archer_require_compiler(${language})
-    # The same flags as the wrappers give, in src/cli/toolchain/command.h.
-    set(flags -g -fopenmp -fsanitize=thread)
+    set(flags ${ARCHER_CHECKED_FLAGS})
+    if(NOT language STREQUAL "Fortran")
+      list(APPEND flags ${ARCHER_C_FLAGS})
+    endif()
     if(CMAKE_${language}_COMPILER_ID STREQUAL "GNU")
-      list(APPEND flags -fno-crossjumping -fno-tree-tail-merge)
+      list(APPEND flags ${ARCHER_GCC_FLAGS})
+      if(NOT language STREQUAL "Fortran")
+        list(APPEND flags ${ARCHER_GCC_C_FLAGS})
+      endif()
       _archer_link_gcc_code(${target})
     elseif(CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
-      foreach(option -simplifycfg-sink-common=false -simplifycfg-hoist-common=false
-                     -enable-tail-merge=false -disable-licm-promotion)
-        list(APPEND flags "SHELL:-mllvm ${option}")
+      list(APPEND flags ${ARCHER_CLANG_FLAGS})
+      foreach(option IN LISTS ARCHER_LLVM_OPTIONS ARCHER_LLVM_SCALAR_OPTIONS)
+        list(APPEND flags "SHELL:-mllvm -${option}")
       endforeach()
     endif()
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:${flags}>")
   endforeach()
+  _archer_link_bridge(${target} bridge)
   # A shared library leaves the sanitizer's symbols for the executable to define.
   get_target_property(type ${target} TYPE)
   if(type MATCHES "^(SHARED|MODULE)_LIBRARY$")

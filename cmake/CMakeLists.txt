@@ -9,12 +9,32 @@ write_basic_package_version_file(ArcherConfigVersion.cmake COMPATIBILITY SameMaj
 install(FILES
   ${CMAKE_CURRENT_BINARY_DIR}/ArcherConfig.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/ArcherConfigVersion.cmake
-  ArcherFunctions.cmake
+  ArcherFlags.cmake ArcherFunctions.cmake
   DESTINATION ${config_folder})
 
 foreach(folder BINDIR INCLUDEDIR)
   file(RELATIVE_PATH pkgconfig_to_${folder}
     ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_${folder}})
 endforeach()
+# One line of flags must serve clang and gcc. gcc's spec file drops clang's and adds its own, and
+# clang ignores the spec file. clang's are in a response file, as pkg-config would merge the -mllvm.
+set(llvm_options ${ARCHER_LLVM_OPTIONS} ${ARCHER_LLVM_SCALAR_OPTIONS})
+list(TRANSFORM llvm_options PREPEND "-mllvm --" OUTPUT_VARIABLE clang_flags)
+list(APPEND clang_flags ${ARCHER_CLANG_FLAGS})
+# gcc reads --NAME as -fNAME.
+list(TRANSFORM llvm_options REPLACE "^([^=]+).*" "%<f\\1* %<-\\1*" OUTPUT_VARIABLE without_clang_flags)
+set(without_clang_flags %<mllvm %<Wno-pass-failed ${without_clang_flags})
+set(gcc_flags ${ARCHER_GCC_FLAGS})
+set(gcc_c_flags ${ARCHER_GCC_C_FLAGS})
+set(checked_flags ${ARCHER_CHECKED_FLAGS})
+set(c_flags ${ARCHER_C_FLAGS})
+foreach(name clang_flags without_clang_flags gcc_flags gcc_c_flags checked_flags c_flags)
+  list(JOIN ${name} " " ${name})
+endforeach()
+file(CONFIGURE OUTPUT clang.flags CONTENT "${clang_flags}\n")
+configure_file(gcc.specs.in gcc.specs @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/clang.flags ${CMAKE_CURRENT_BINARY_DIR}/gcc.specs
+  DESTINATION ${ARCHER_PRIVATE_LIBDIR})
+set(at @)
 configure_file(archer.pc.in archer.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/archer.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

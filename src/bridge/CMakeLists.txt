@@ -1,13 +1,24 @@
-# An object and not an archive: libgomp, which CMake names early, would leave its members unused.
-# Tail calls and no debug information keep it out of the user's stacks.
-add_library(archer-bridge-object OBJECT gcc_bridge.c)
-set_target_properties(archer-bridge-object PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(archer-bridge-object PRIVATE -O2 -g0 -fno-builtin -fno-lto -fno-sanitize=all)
+# What a checked program is linked with: NAME.o, and in NAME.flags a --wrap for each function that
+# it wraps. Objects and not archives, whose members a library named earlier would leave unused.
+function(archer_add_bridge name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  if(NOT sources)
+    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+  endif()
+  add_library(${name}-objects OBJECT ${sources})
+  set_target_properties(${name}-objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Tail calls and no debug information keep it out of the user's stacks.
+  target_compile_options(${name}-objects PRIVATE -O2 -g0 -fno-builtin -fno-lto -fno-sanitize=all)
+  set(stem ${PROJECT_BINARY_DIR}/${name})
+  add_custom_command(OUTPUT ${stem}.o ${stem}.flags
+    COMMAND ${CMAKE_LINKER} -r -o ${stem}.o $<TARGET_OBJECTS:${name}-objects>
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DSTEM=${stem} -P ${CMAKE_CURRENT_SOURCE_DIR}/wraps.cmake
+    DEPENDS ${name}-objects $<TARGET_OBJECTS:${name}-objects> wraps.cmake
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(archer-${name} ALL DEPENDS ${stem}.o)
+  install(FILES ${stem}.o ${stem}.flags DESTINATION ${ARCHER_PRIVATE_LIBDIR})
+endfunction()
 
-set(bridge ${PROJECT_BINARY_DIR}/gcc-bridge.o)
-add_custom_command(OUTPUT ${bridge}
-  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:archer-bridge-object> ${bridge}
-  DEPENDS archer-bridge-object $<TARGET_OBJECTS:archer-bridge-object>
-  VERBATIM)
-add_custom_target(archer-bridge ALL DEPENDS ${bridge})
-install(FILES ${bridge} DESTINATION ${ARCHER_PRIVATE_LIBDIR})
+archer_add_bridge(bridge all)
+archer_add_bridge(gcc-bridge gcc)

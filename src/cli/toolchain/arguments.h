@@ -14,6 +14,8 @@ struct intent {
   bool links_gcc_runtime; // Names libgfortran or libgomp, as a link of gcc's objects does.
 };
 
+// The words with those of their response files in place. The caller frees the list.
+string_list arguments_expand(string_list arguments);
 struct intent arguments_intent(string_list arguments);
 
 #endif

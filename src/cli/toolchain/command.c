@@ -3,22 +3,49 @@
 #include "base/path.h"
 #include "base/string.h"
 #include "toolchain/arguments.h"
+#include "toolchain/flags.h"
 #include "toolchain/locate.h"
 #include "toolchain/words.h"
 
-static void add_compile_flags(string_list *command, enum family family) {
-  switch (family) {
-  case FAMILY_GCC:
-    WORDS_ADD(command, "-g", "-fopenmp", "-fsanitize=thread", GCC_OPTIMIZER_LIMITS);
-    break;
-  case FAMILY_CLANG:
-    // Under -Werror clang would refuse flags that a step, such as assembling, has no use for.
-    WORDS_ADD(command, "--start-no-unused-arguments", "-g", "-fopenmp", "-fsanitize=thread",
-              LLVM_OPTIMIZER_LIMITS, "--end-no-unused-arguments");
-    break;
-  case FAMILY_FLANG:
+#include <stdint.h>
+#include <string.h>
+
+void command_add_llvm_options(string_list *command) {
+  static const char *const options[] = {LLVM_OPTIONS, LLVM_SCALAR_OPTIONS};
+  string_list words = arguments_expand(*command);
+  for (size_t i = 0; i < COUNT_OF(options); i++) {
+    const char *name = string_slice(options[i], strcspn(options[i], "="));
+    bool given = false;
+    LIST_EACH (word, words)
+      given = given || string_after(*word + strspn(*word, "-"), name);
+    if (!given)
+      WORDS_ADD(command, "-mllvm", string_format("-%s", options[i]));
+  }
+  LIST_FREE(words);
+}
+
+// Under -Werror clang would refuse flags that a step, such as assembling, has no use for.
+#define MAY_BE_UNUSED "--start-no-unused-arguments"
+#define MUST_BE_USED "--end-no-unused-arguments"
+
+static void add_checking_flags(string_list *command, enum family family) {
+  if (family == FAMILY_CLANG)
+    WORDS_ADD(command, MAY_BE_UNUSED, CHECKED_FLAGS, MUST_BE_USED);
+  else if (family == FAMILY_GCC)
+    WORDS_ADD(command, CHECKED_FLAGS);
+  else
     WORDS_ADD(command, "-g", "-fopenmp");
-    break;
+}
+
+static void add_overriding_flags(string_list *command, const struct compiler *compiler) {
+  if (compiler->family == FAMILY_CLANG) {
+    WORDS_ADD(command, MAY_BE_UNUSED, C_FLAGS, CLANG_FLAGS);
+    command_add_llvm_options(command);
+    WORDS_ADD(command, MUST_BE_USED);
+  } else if (compiler->family == FAMILY_GCC) {
+    WORDS_ADD(command, GCC_FLAGS);
+    if (compiler->language != &language_fortran)
+      WORDS_ADD(command, C_FLAGS, GCC_C_FLAGS);
   }
 }
 
@@ -39,13 +66,20 @@ static bool add_libomp(string_list *command, enum family family, const char **er
   return true;
 }
 
-static bool add_bridge(string_list *command, const char **error) {
-  const char *bridge = locate_bridge();
-  if (bridge)
-    WORDS_ADD(command, bridge, "-Wl,--wrap=__tsan_atomic_thread_fence");
-  else
-    *error = string_format("no gcc-bridge.o belongs to %s; reinstall archer", locate_self());
-  return bridge;
+// Its flags go on the line itself: given a response file, gcc hides the link from CMake's probes.
+static bool add_bridge(string_list *command, const char *name, const char **error) {
+  const char *object = locate_own_file(string_format("%s.o", name));
+  const char *flags = locate_own_file(string_format("%s.flags", name));
+  struct text wraps = {0};
+  if (!object || !flags || !path_read(flags, SIZE_MAX, &wraps)) {
+    *error = string_format("no %s.o belongs to %s; reinstall archer", name, locate_self());
+    return false;
+  }
+  WORDS_ADD(command, object);
+  if (wraps.length)
+    WORDS_ADD(command, string_keep(wraps.data));
+  text_free(&wraps);
+  return true;
 }
 
 // CMake passes on what gfortran links to the compiler that links a mixed program, and a process
@@ -62,20 +96,28 @@ bool command_make(const struct compiler *compiler, string_list arguments, string
   bool is_gfortran = family == FAMILY_GCC && compiler->language == &language_fortran;
   words_add_list(command, compiler->words);
   if (intent.has_input)
-    add_compile_flags(command, family);
+    add_checking_flags(command, family);
   bool links_gcc_code = intent.links && (family == FAMILY_GCC || intent.links_gcc_runtime);
-  if (links_gcc_code && !(add_libomp(command, family, error) && add_bridge(command, error)))
+  if (links_gcc_code &&
+      !(add_libomp(command, family, error) && add_bridge(command, "gcc-bridge", error)))
     return false;
-  LIST_EACH (word, arguments)
-    if (!is_unwanted(family, *word))
-      *LIST_ADD(*command) = *word;
-  if (!intent.links || !intent.shared || (family == FAMILY_GCC && !is_gfortran))
-    return true;
+  if (intent.links && !add_bridge(command, "bridge", error))
+    return false;
+  // For clang, all that follows "--" is a file.
+  const char **files = words_find(arguments, "--");
+  size_t options = files ? (size_t)(files - arguments.items) : arguments.count;
+  for (size_t i = 0; i < options; i++)
+    if (!is_unwanted(family, arguments.items[i]))
+      *LIST_ADD(*command) = arguments.items[i];
+  if (intent.has_input)
+    add_overriding_flags(command, compiler);
   // A shared library leaves the sanitizer's symbols for the executable to define, which may have
   // clang's runtime. This is how gcc is told so.
-  if (is_gfortran)
+  if (intent.links && intent.shared && is_gfortran)
     WORDS_ADD(command, "-static-libtsan");
-  if (intent.forbids_undefined)
+  if (intent.links && intent.shared && intent.forbids_undefined &&
+      (family != FAMILY_GCC || is_gfortran))
     WORDS_ADD(command, "-Wl,-z,undefs");
+  words_add_list(command, (string_list){files, arguments.count - options});
   return true;
 }

@@ -6,6 +6,7 @@
 #include "toolchain/arguments.h"
 #include "toolchain/capture.h"
 #include "toolchain/command.h"
+#include "toolchain/flags.h"
 #include "toolchain/ir.h"
 #include "toolchain/jobs.h"
 #include "toolchain/words.h"
@@ -72,9 +73,10 @@ static const struct action *action_of(string_list step) {
 static int compile(const struct build *build, string_list step, const struct action *action) {
   const char *ir = path_join(build->folder, "unit.ll"), *target = *value_of(step, "-o");
   string_list front = {0}, back = {0};
-  WORDS_ADD(&back, build->clang, "-fsanitize=thread", "-Wno-override-module", LLVM_OPTIMIZER_LIMITS,
+  WORDS_ADD(&back, build->clang, "-fsanitize=thread", "-Wno-override-module", CLANG_FLAGS,
             words_find(step, "-pic-level") ? "-fPIC" : "-fno-pic", ir, "-o", target);
   words_add_array(&back, action->of_clang);
+  command_add_llvm_options(&back);
   LIST_EACH (word, step)
     if (string_after(*word, "-O"))
       *LIST_ADD(back) = *word;
@@ -82,7 +84,8 @@ static int compile(const struct build *build, string_list step, const struct act
   *words_find(front, action->of_flang) = "-emit-llvm";
   *value_of(front, "-o") = ir;
   // Without the attribute, flang's optimizer may add loads that the program does not make.
-  WORDS_ADD(&front, "-mllvm", "-force-attribute=sanitize_thread", LLVM_OPTIMIZER_LIMITS);
+  WORDS_ADD(&front, "-mllvm", "-force-attribute=sanitize_thread");
+  command_add_llvm_options(&front);
   int status = run_step(build, front);
   if (!status && !ir_mark_for_sanitizer(ir))
     status = give_up(build, string_format("cannot rewrite %s: %s", ir, strerror(errno)));

@@ -13,7 +13,7 @@ const char *locate_self(void) {
   return path_resolve("/proc/self/exe");
 }
 
-static const char *own_file(const char *name) {
+const char *locate_own_file(const char *name) {
   static const char *const places[] = {".", ARCHER_BIN_TO_LIB "/archer"};
   const char *self = locate_self(), *found = NULL;
   for (size_t i = 0; self && !found && i < COUNT_OF(places); i++)
@@ -22,11 +22,7 @@ static const char *own_file(const char *name) {
 }
 
 const char *locate_library(void) {
-  return own_file("libarcher.so");
-}
-
-const char *locate_bridge(void) {
-  return own_file("gcc-bridge.o");
+  return locate_own_file("libarcher.so");
 }
 
 static const char *loader_path_of(const char *name) {

@@ -6,8 +6,8 @@
 
 const char *locate_self(void);
 // These two are beside the command in a build tree, or in LIBDIR/archer of its installation.
+const char *locate_own_file(const char *name);
 const char *locate_library(void);
-const char *locate_bridge(void);
 // LLVM's OpenMP runtime: ARCHER_LIBOMP, else the one that the dynamic loader finds.
 const char *locate_libomp(void);
 const char *locate_symbolizer(void);
