@@ -2,9 +2,8 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/string.h"
-#include "launch/launch.h"
-#include "model/group.h"
-#include "model/verdict.h"
+#include "judge/verdict.h"
+#include "pipeline.h"
 #include "subcommands.h"
 #include "toolchain/capture.h"
 #include "toolchain/locate.h"
@@ -137,16 +136,15 @@ static bool check_compiler(struct doctor *doctor) {
 }
 
 static struct verdict run_probe(const struct doctor *doctor, const char *mode,
-                                struct result *result) {
+                                struct pipeline *probe) {
   const char *words[] = {doctor->probe, mode};
   struct launch launch = {.command = {words, COUNT_OF(words)},
                           .folder = path_join(doctor->folder, mode),
                           .timeout = PROBE_SECONDS,
                           .input = "/dev/null"};
   path_make_folders(launch.folder);
-  launch_run(&launch, result);
-  group_finish(result);
-  return verdict_reach(result);
+  pipeline_run(probe, launch);
+  return verdict_reach(probe->result.runs, pipeline_list_findings(probe));
 }
 
 static long read_setting(const char *path) {
@@ -156,7 +154,7 @@ static long read_setting(const char *path) {
   return value;
 }
 
-static void explain_probe(struct doctor *doctor, const char *part, const struct result *result,
+static void explain_probe(struct doctor *doctor, const char *part, const struct pipeline *probe,
                           struct verdict verdict, const char *otherwise) {
   // Older runtimes die before they can log anything if addresses are too random.
   long random_bits = read_setting("/proc/sys/vm/mmap_rnd_bits");
@@ -164,7 +162,7 @@ static void explain_probe(struct doctor *doctor, const char *part, const struct 
   if (getrlimit(RLIMIT_AS, &memory) == 0 && memory.rlim_max != RLIM_INFINITY)
     fail(doctor, "address space", "virtual memory is limited, and the sanitizer reserves terabytes",
          "start a shell or job without `ulimit -v`");
-  else if (verdict.outcome == OUTCOME_CRASHED && !result->runs.items->processes.count &&
+  else if (verdict.outcome == OUTCOME_CRASHED && !probe->result.runs.items->processes.count &&
            (random_bits == 0 || random_bits > 28))
     fail(doctor, symptoms->part,
          "the probe died before it started, as it does if the sanitizer "
@@ -177,13 +175,13 @@ static void explain_probe(struct doctor *doctor, const char *part, const struct 
 }
 
 static bool check_racy_probe(struct doctor *doctor) {
-  struct result result = {0};
-  struct verdict verdict = run_probe(doctor, "racy", &result);
+  struct pipeline probe = {0};
+  struct verdict verdict = run_probe(doctor, "racy", &probe);
   bool found = verdict.new_races && !verdict.trouble;
   if (found) {
     pass("address space", "the sanitizer starts");
     pass("racy probe", "its race is found");
-    const struct finding *race = result.findings.items[0];
+    const struct finding *race = probe.result.findings.reported.items[0];
     if (race->accesses.count && race->accesses.items->site.line)
       pass("symbolizer", "reports have files and lines");
     else
@@ -191,20 +189,20 @@ static bool check_racy_probe(struct doctor *doctor) {
            "install llvm-19 for llvm-symbolizer, and take symbolize=0 and a wrong "
            "external_symbolizer_path out of TSAN_OPTIONS");
   } else {
-    explain_probe(doctor, "racy probe", &result, verdict, "its race was not found");
+    explain_probe(doctor, "racy probe", &probe, verdict, "its race was not found");
   }
-  result_free(&result);
+  pipeline_clear(&probe);
   return found;
 }
 
 static void check_clean_probe(struct doctor *doctor) {
-  struct result result = {0};
-  struct verdict verdict = run_probe(doctor, "clean", &result);
+  struct pipeline probe = {0};
+  struct verdict verdict = run_probe(doctor, "clean", &probe);
   if (verdict.outcome == OUTCOME_CLEAN)
     pass("clean probe", "it is checked and clean");
   else
-    explain_probe(doctor, "clean probe", &result, verdict, "it is correct, yet has a finding");
-  result_free(&result);
+    explain_probe(doctor, "clean probe", &probe, verdict, "it is correct, yet has a finding");
+  pipeline_clear(&probe);
 }
 
 // The choice is made by libomp and the dynamic loader, from many inputs, so the probe is asked.
@@ -230,7 +228,7 @@ static void check_fortran(struct doctor *doctor) {
   const char *named = getenv(language_fortran.variable), *error;
   bool wanted = named && *named;
   struct compiler compiler;
-  struct result result = {0};
+  struct pipeline probe = {0};
   bool chosen = compiler_choose(&compiler, &language_fortran, &error);
   if (!chosen && !wanted) {
     print_row("note", "Fortran", error);
@@ -238,14 +236,14 @@ static void check_fortran(struct doctor *doctor) {
     diagnose(doctor, BUILDING, error, "Fortran",
              "set ARCHER_FC to gfortran, or to flang 19 or later");
   } else {
-    struct verdict verdict = run_probe(doctor, "fortran", &result);
+    struct verdict verdict = run_probe(doctor, "fortran", &probe);
     if (verdict.new_races && !verdict.trouble)
       pass("Fortran",
            string_format("%s; its race is found", compiler.words.items[compiler.words.count - 1]));
     else
-      explain_probe(doctor, "Fortran", &result, verdict, "its race was not found");
+      explain_probe(doctor, "Fortran", &probe, verdict, "its race was not found");
   }
-  result_free(&result);
+  pipeline_clear(&probe);
   LIST_FREE(compiler.words);
 }
 

@@ -4,8 +4,7 @@
 #include "base/output_file.h"
 #include "base/path.h"
 #include "base/string.h"
-#include "model/baseline.h"
-#include "model/group.h"
+#include "judge/baseline.h"
 #include "report/html.h"
 #include "report/json.h"
 #include "report/sarif.h"
@@ -46,28 +45,21 @@ static bool check_outputs(const struct options *options) {
   return true;
 }
 
-static bool read_baseline(struct result *baseline, const char *path) {
+static bool read_baseline(struct pipeline *baseline, const char *path) {
   FILE *stream = fopen(path, "re");
   if (!stream)
     return message_print("cannot read the baseline %s: %s; --json writes one", path,
                          strerror(errno));
-  bool good = json_read_result(baseline, stream, path);
+  bool good = pipeline_read_result(baseline, stream, path);
   fclose(stream);
-  group_finish(baseline);
   return good;
-}
-
-void publish_clear(struct publication *publication) {
-  result_free(&publication->result);
-  publication->result = (struct result){.suppressions = &publication->suppressions,
-                                        .strict = publication->options->strict};
-  publication->saved_result = NULL;
 }
 
 bool publish_prepare(struct publication *publication, const struct options *options) {
   *publication = (struct publication){.options = options};
-  publish_clear(publication);
-  publication->baseline.strict = true;
+  publication->pipeline.groups =
+      (struct groups){.suppressions = &publication->suppressions, .strict = options->strict};
+  publication->baseline.groups.strict = true;
   if (options->source_root) {
     if (!path_is_folder(options->source_root))
       return message_print("the source root %s is not a folder", options->source_root);
@@ -96,17 +88,21 @@ static bool write_file(const char *path, format_writer *write, const struct view
 
 static struct view judge(struct publication *publication) {
   const struct options *options = publication->options;
-  struct result *result = &publication->result;
+  struct result *result = &publication->pipeline.result;
   // A reader that stops early, such as head, must not change the exit status.
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
-  group_finish(result);
-  baseline_apply(&publication->baseline, result);
+  finding_list findings = pipeline_list_findings(&publication->pipeline);
+  baseline_apply(pipeline_list_findings(&publication->baseline), findings);
+  LIST_EACH (region, result->regions)
+    if (region->merged && !region->external)
+      notes_add(&result->notes, "the compiler gave several regions one call, so which of them ran "
+                                "is unknown; building with `archer cc` or -O0 keeps them apart");
   if (options->profile && !result->profile.timers.count)
-    result_add_note(result, "there is no profile: it takes a run with --profile that reaches an "
-                            "OpenMP construct and its exit handlers");
-  struct view view = {result, verdict_reach(result), options->baselines.count > 0, options->raw,
-                      coverage_measure(result)};
+    notes_add(&result->notes, "there is no profile: it takes a run with --profile that reaches an "
+                              "OpenMP construct and its exit handlers");
+  struct view view = {result, verdict_reach(result->runs, findings), options->baselines.count > 0,
+                      options->raw, coverage_measure(&result->regions, result->runs)};
   coverage_require(&view.coverage, options->required_coverage, &view.verdict);
   return view;
 }
@@ -135,6 +131,6 @@ int publish_finish(struct publication *publication, FILE *terminal) {
 
 void publish_free(struct publication *publication) {
   LIST_FREE(publication->suppressions.rules);
-  result_free(&publication->baseline);
-  result_free(&publication->result);
+  pipeline_clear(&publication->baseline);
+  pipeline_clear(&publication->pipeline);
 }

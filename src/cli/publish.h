@@ -2,17 +2,16 @@
 #ifndef ARCHER_CLI_PUBLISH_H
 #define ARCHER_CLI_PUBLISH_H
 
-#include "model/result.h"
-#include "model/suppressions.h"
 #include "options.h"
+#include "pipeline.h"
 
 #include <stdio.h>
 
 struct publication {
   const struct options *options;
   struct suppressions suppressions;
-  struct result baseline;
-  struct result result;
+  struct pipeline baseline;
+  struct pipeline pipeline;
   const char *saved_result; // One more place for the JSON result, or NULL.
 };
 
@@ -21,8 +20,6 @@ struct publication {
 bool publish_prepare(struct publication *publication, const struct options *options);
 // Only writes the result to `saved_result`, for another process to report. False after a message.
 bool publish_save(struct publication *publication);
-// Starts again from an empty result.
-void publish_clear(struct publication *publication);
 // Judges the result, writes every report, and gives the exit status.
 int publish_finish(struct publication *publication, FILE *terminal);
 void publish_free(struct publication *publication);

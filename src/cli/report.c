@@ -1,6 +1,5 @@
 // archer report
 #include "base/message.h"
-#include "collect/saved.h"
 #include "publish.h"
 #include "subcommands.h"
 
@@ -12,7 +11,7 @@ int report_main(const struct options *options) {
   struct publication publication;
   bool good = publish_prepare(&publication, options);
   LIST_EACH (path, options->operands)
-    good = good && saved_read(&publication.result, *path);
+    good = good && pipeline_read(&publication.pipeline, *path);
   int status = good ? publish_finish(&publication, stdout) : STATUS_USAGE;
   publish_free(&publication);
   return status;

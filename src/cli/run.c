@@ -2,11 +2,9 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/string.h"
-#include "collect/saved.h"
 #include "deep/deep.h"
 #include "launch/environment.h"
 #include "launch/job.h"
-#include "launch/launch.h"
 #include "launch/tsan_options.h"
 #include "publish.h"
 #include "subcommands.h"
@@ -51,11 +49,12 @@ static int publish_with_other_ranks(struct publication *publication, struct job 
   publication->saved_result = path_join(folder, RUN_RESULT_NAME);
   bool good = !path_is_folder(folder) || publish_save(publication);
   // The launcher is about to kill the ranks that still run, so they cannot clean up.
-  bool ends_job = !string_is(publication->result.runs.items->ending, ENDING_EXIT);
-  job_member_list members = job_gather(job, folder, publication->result.runs.items);
-  publish_clear(publication);
+  bool ends_job = !string_is(publication->pipeline.result.runs.items->ending, ENDING_EXIT);
+  job_member_list members = job_gather(job, folder, publication->pipeline.result.runs.items);
+  pipeline_clear(&publication->pipeline);
+  publication->saved_result = NULL;
   LIST_EACH (member, members) {
-    good = saved_read(&publication->result, member->run_folder) && good;
+    good = pipeline_read(&publication->pipeline, member->run_folder) && good;
     if (!publication->options->out && (ends_job || !member->running))
       path_remove_tree(member->run_folder);
   }
@@ -78,12 +77,15 @@ static int run_and_publish(struct publication *publication) {
   };
   if (!launch.folder)
     return STATUS_USAGE;
-  struct job job = job_join(options, launch.folder);
+  const char *outputs[] = {options->out, options->json, options->sarif, options->html};
+  struct job job = options->deep
+                       ? (struct job){0}
+                       : job_join((string_list){outputs, COUNT_OF(outputs)}, launch.folder);
   bool ran = true;
   if (options->deep)
-    ran = deep_run(&launch, options, &publication->result);
+    ran = deep_run(&launch, options, &publication->pipeline);
   else
-    launch_run(&launch, &publication->result);
+    pipeline_run(&publication->pipeline, launch);
   if (job.folder)
     return publish_with_other_ranks(publication, &job, launch.folder);
   if (options->out)

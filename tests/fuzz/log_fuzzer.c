@@ -1,7 +1,6 @@
 // Parses any bytes as a log, writes every format, and reads the JSON back.
 #include "base/string.h"
-#include "collect/log.h"
-#include "model/group.h"
+#include "pipeline.h"
 #include "report/json.h"
 #include "report/sarif.h"
 #include "report/terminal.h"
@@ -16,16 +15,16 @@ static void check_json(const struct view *view) {
   FILE *stream = open_memstream(&text, &size);
   json_write_result(stream, view);
   fclose(stream);
-  struct result again = {0};
+  struct pipeline again = {0};
   stream = fmemopen(text, size, "r");
-  if (!json_read_result(&again, stream, "the fuzzer's result"))
+  if (!pipeline_read_result(&again, stream, "the fuzzer's result"))
     abort();
-  group_finish(&again);
-  if (verdict_reach(&again).status != view->verdict.status)
+  if (verdict_reach(again.result.runs, pipeline_list_findings(&again)).status !=
+      view->verdict.status)
     abort();
   fclose(stream);
   free(text);
-  result_free(&again);
+  pipeline_clear(&again);
 }
 
 // Source files are foreign text too.
@@ -40,17 +39,16 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
   static FILE *nowhere;
   if (!nowhere)
     nowhere = memory_check(fopen("/dev/null", "w"));
-  if (!size)
+  if (!size || *data == '{')
     return 0;
-  struct result result = {0};
-  struct run *run = result_add_run(&result);
+  struct pipeline pipeline = {0};
   FILE *stream = fmemopen((void *)data, size, "r");
-  log_read(&result, stream, (struct log_origin){.rank = -1});
+  pipeline_read_stream(&pipeline, stream, "the log");
   fclose(stream);
-  verdict_assess_run(&result, run, "there is no record");
-  group_finish(&result);
+  finding_list findings = pipeline_list_findings(&pipeline);
 
-  struct view view = {.result = &result, .verdict = verdict_reach(&result)};
+  struct view view = {.result = &pipeline.result,
+                      .verdict = verdict_reach(pipeline.result.runs, findings)};
   if (view.verdict.status == 0)
     abort();
   terminal_write(nowhere, &view);
@@ -58,7 +56,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
   check_json(&view);
   scan_as_source(string_slice((const char *)data, size));
 
-  result_free(&result);
+  pipeline_clear(&pipeline);
   source_forget_all();
   string_forget_all();
   return 0;

@@ -2,10 +2,7 @@
 
 #include "base/path.h"
 #include "base/string.h"
-#include "collect/log.h"
-#include "collect/record.h"
 #include "launch/python.h"
-#include "model/verdict.h"
 
 #include <errno.h>
 #include <string.h>
@@ -24,52 +21,50 @@ static uint64_t family_key(const char *log) {
   return digest_bytes(DIGEST_START, log, pid ? (size_t)(pid - log) : 0);
 }
 
-static void mark_unchecked(struct result *result, const char *cause) {
-  struct run *run = &result->runs.items[result->runs.count - 1];
-  if (run->unchecked)
-    result_add_note(result, cause);
+static void mark_unchecked(struct log_sinks sinks, const char *cause) {
+  if (sinks.run->unchecked)
+    notes_add(sinks.notes, cause);
   else
-    run->unchecked = cause;
+    sinks.run->unchecked = cause;
 }
 
-static void collect_record(struct result *result, const char *path, struct table *origins) {
+static void collect_record(const char *path, struct collect_sinks sinks, struct table *origins) {
   struct record record;
   const char *error = record_read(&record, path);
   if (error) {
-    mark_unchecked(result, error);
+    mark_unchecked(sinks.logs, error);
   } else {
     uint64_t key = family_key(record.log);
     struct log_origin *origin = table_get(origins, key);
     if (!origin)
       table_set(origins, key, origin = memory_zeroed(sizeof *origin));
-    *origin =
-        (struct log_origin){record.process.rank, verdict_process_was_unguided(&record.process),
-                            record_mpi_is_serial(&record)};
+    *origin = (struct log_origin){record.process.rank, process_was_unguided(&record.process),
+                                  record_mpi_is_serial(&record)};
     record.process.worker = python_is_worker(path_folder(path), &record.process);
-    record_add_to_result(&record, result);
+    sinks.take_record(sinks.logs.reports.context, &record);
   }
   record_free(&record);
 }
 
 // Gives whether reports were left out.
-static bool collect_log(struct result *result, const char *path, struct log_origin origin) {
+static bool collect_log(const char *path, struct log_origin origin, struct log_sinks sinks) {
   FILE *stream = fopen(path, "re");
-  long left_out = stream ? log_read(result, stream, origin) : 0;
+  long left_out = stream ? log_read(stream, origin, sinks) : 0;
   if (!stream || ferror(stream))
-    mark_unchecked(result, string_format("cannot read %s: %s", path, strerror(errno)));
+    mark_unchecked(sinks, string_format("cannot read %s: %s", path, strerror(errno)));
   if (stream)
     fclose(stream);
   return left_out;
 }
 
-void collect_folder(struct result *result, const char *folder, bool launched) {
+void collect_folder(const char *folder, bool launched, struct collect_sinks sinks) {
   string_list names = {0};
   struct table origins = {0};
   if (!path_list(folder, &names))
-    mark_unchecked(result, string_format("cannot read %s: %s", folder, strerror(errno)));
+    mark_unchecked(sinks.logs, string_format("cannot read %s: %s", folder, strerror(errno)));
   LIST_EACH (name, names)
     if (string_ends(*name, RECORD_SUFFIX))
-      collect_record(result, path_join(folder, *name), &origins);
+      collect_record(path_join(folder, *name), sinks, &origins);
   LIST_EACH (name, names) {
     if (!is_log(*name) || string_has(*name, RECORD_SUFFIX))
       continue;
@@ -77,10 +72,11 @@ void collect_folder(struct result *result, const char *folder, bool launched) {
     struct log_origin unnamed = {.rank = -1,
                                  .unguided = launched && string_after(*name, EARLY_LOG_PREFIX ".")};
     // Where there is a record, it gives the cause.
-    if (collect_log(result, path_join(folder, *name), named ? *named : unnamed) && !named)
-      mark_unchecked(result, "the library never started in a process that ran OpenMP code, so its "
-                             "reports mean nothing and are left out; it must run on libomp, with "
-                             "the environment that archer set");
+    if (collect_log(path_join(folder, *name), named ? *named : unnamed, sinks.logs) && !named)
+      mark_unchecked(sinks.logs,
+                     "the library never started in a process that ran OpenMP code, so its "
+                     "reports mean nothing and are left out; it must run on libomp, with "
+                     "the environment that archer set");
   }
   table_free(&origins, free);
   LIST_FREE(names);

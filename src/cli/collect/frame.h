@@ -4,9 +4,6 @@
 
 #include "model/finding.h"
 
-// The default layout with tabs between the fields, since names and paths hold spaces.
-#define FRAME_FORMAT "    #%n %f\t%S\t(%m+%o)"
-
 struct stack_line {
   enum { CODE_OF_USER, CODE_OF_SANITIZER, CODE_OF_OPENMP, CODE_OF_PLUMBING } owner;
   struct frame frame; // Under a readable name.

@@ -21,7 +21,7 @@ void heading_read_title(struct finding *report, const char *title) {
 
 static long number_after(const char *heading, const char *label) {
   const char *found = strstr(heading, label);
-  return found ? strtol(found + strlen(label), NULL, 10) : 0;
+  return found ? strtol(found + strlen(label), NULL, string_ends(label, "0x") ? 16 : 10) : 0;
 }
 
 static const char *thread_in(const char *heading) {
@@ -59,6 +59,7 @@ static struct site *read_location(struct variable *variable, const char *place) 
   if (variable->storage)
     return NULL;
   variable->size = number_after(place, " of size ");
+  variable->address = number_after(place, " at 0x");
   variable->thread = thread_in(place);
   if (string_after(place, "global '"))
     return read_global(variable, place + strlen("global '"));
@@ -100,6 +101,7 @@ struct site *heading_read(struct finding *report, const char *heading) {
   struct access *access = add_access(report, action);
   access->atomic = strstr(heading, "tomic ");
   access->size = number_after(heading, " of size ");
+  access->address = number_after(heading, " at 0x");
   access->thread = thread_in(heading);
   return &access->site;
 }

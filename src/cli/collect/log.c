@@ -8,8 +8,6 @@
 #include "collect/frame.h"
 #include "collect/heading.h"
 #include "collect/set_aside.h"
-#include "model/group.h"
-#include "source/annotate.h"
 
 #include <ctype.h>
 #include <signal.h>
@@ -27,7 +25,7 @@ struct recent_frame {
 };
 
 struct parser {
-  struct result *result;
+  struct log_sinks sinks;
   struct log_origin origin;
   enum { BETWEEN_REPORTS, IN_REPORT, IN_CRASH } state;
   struct text raw; // The text of the report, crash or stray lines in hand.
@@ -60,18 +58,14 @@ static void submit_report(struct parser *parser) {
   }
   report->count = 1;
   report->library = set_aside_library_of(report, parser->origin.mpi_is_serial);
-  report->run = (long)parser->result->runs.count - 1;
   if (parser->origin.rank >= 0)
     *LIST_ADD(report->ranks) = parser->origin.rank;
-  annotate_report(report);
-  group_add(parser->result, report, parser->raw.data);
+  parser->sinks.reports.take(parser->sinks.reports.context, report, parser->raw.data);
 }
 
 static void submit_crash(struct parser *parser) {
-  struct run *run = &parser->result->runs.items[parser->result->runs.count - 1];
-  annotate_site(&parser->crash.site);
   parser->crash.raw = spool_write(parser->raw.data, parser->raw.length);
-  *LIST_ADD(run->crashes) = parser->crash;
+  *LIST_ADD(parser->sinks.run->crashes) = parser->crash;
   parser->crash = (struct crash){0};
 }
 
@@ -230,7 +224,7 @@ static void read_line(struct parser *parser, const char *line) {
     if (string_is(message, "ABORTING"))
       flush(parser);
   } else if (is_remark(line, message)) {
-    result_add_note(parser->result, string_format("the sanitizer says: %.300s", message));
+    notes_add(parser->sinks.notes, string_format("the sanitizer says: %.300s", message));
   } else if (!is_chatter(message)) {
     keep_raw(parser, line);
   }
@@ -249,8 +243,8 @@ static void clean_line(char *line, size_t length) {
   *kept = '\0';
 }
 
-long log_read(struct result *result, FILE *stream, struct log_origin origin) {
-  struct parser parser = {.result = result, .origin = origin};
+long log_read(FILE *stream, struct log_origin origin, struct log_sinks sinks) {
+  struct parser parser = {.sinks = sinks, .origin = origin};
   char *line = NULL;
   size_t capacity = 0;
   for (ssize_t size; (size = getline(&line, &capacity, stream)) > 0;) {

@@ -12,8 +12,15 @@ struct log_origin {
   bool mpi_is_serial;
 };
 
-// Adds the log's findings to the result, and its crashes to the result's last run. Gives the number
-// of reports that were left out as meaningless. The caller checks the stream for errors.
-long log_read(struct result *result, FILE *stream, struct log_origin origin);
+// Where the parts of a log go.
+struct log_sinks {
+  struct report_sink reports;
+  struct run *run; // Gets the crashes.
+  string_list *notes;
+};
+
+// Gives the number of reports that were left out as meaningless. The caller checks the stream for
+// errors.
+long log_read(FILE *stream, struct log_origin origin, struct log_sinks sinks);
 
 #endif

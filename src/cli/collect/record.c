@@ -3,8 +3,6 @@
 #include "base/path.h"
 #include "base/string.h"
 #include "collect/set_aside.h"
-#include "collect/sites.h"
-#include "model/verdict.h"
 
 #include <errno.h>
 #include <stddef.h>
@@ -181,8 +179,7 @@ const char *record_read(struct record *record, const char *path) {
   return error;
 }
 
-// The file that the process ran, or NULL if that is gone.
-static struct binary *binary_of(const struct record *record, const char *path) {
+struct binary *record_binary(const struct record *record, const char *path) {
   static struct table held;
   // File servers and compute nodes do not share one clock.
   const long clock_slack = 300 * 1000000000L;
@@ -198,96 +195,20 @@ static struct binary *binary_of(const struct record *record, const char *path) {
   return binary;
 }
 
-void record_hold_binaries(const struct record *record) {
-  binary_of(record, record->process.program);
-  LIST_EACH (module, record->modules)
-    binary_of(record, *module);
+void record_hold_binaries(const char *path) {
+  struct record record;
+  if (!record_read(&record, path)) {
+    record_binary(&record, record.process.program);
+    LIST_EACH (module, record.modules)
+      record_binary(&record, *module);
+  }
+  record_free(&record);
 }
 
 bool record_mpi_is_serial(const struct record *record) {
-  const struct binary *program = binary_of(record, record->process.program);
+  const struct binary *program = record_binary(record, record->process.program);
   return string_is(record->mpi_threads, "serial") ||
          (program && binary_first_needed(program, (const char *[]){MPICH_MODULES, NULL}));
-}
-
-// Gives false if the region's binary is gone.
-static bool add_region(const struct record *record, struct region *region, struct result *result) {
-  const char *module = region->place.module;
-  struct binary *binary = binary_of(record, module ? module : record->process.program);
-  if (!binary)
-    return false;
-  region->instrumented = module ? binary_place(binary, region->place.offset - 1)->instrumented
-                                : binary_is_instrumented(binary);
-  region->external =
-      binary != binary_of(record, record->process.program) && !binary_is_instrumented(binary);
-  if (verdict_process_was_unguided(&record->process))
-    return true;
-  if (module)
-    sites_add_executed(result, binary, region);
-  else
-    result_add_region(result, region);
-  return true;
-}
-
-static void list_regions(struct record *record, struct result *result) {
-  struct process *process = &record->process;
-  struct listing listing = {.uncertain = !process->finished || process->stop_cause};
-  LIST_EACH (region, record->regions)
-    listing.hidden_sites = listing.hidden_sites || !region->place.module;
-  for (size_t i = 0; i <= record->modules.count; i++) {
-    listing.module = i ? record->modules.items[i - 1] : process->program;
-    struct binary *binary = binary_of(record, listing.module);
-    if (binary ? binary_is_instrumented(binary) && !sites_list_regions(result, binary, listing)
-               : !i)
-      process->unlisted = listing.module;
-  }
-}
-
-static void add_timers(const struct record *record, struct profile *profile) {
-  size_t *merged = memory_zeroed((record->timers.count + 1) * sizeof *merged);
-  for (size_t i = 0; i < record->timers.count; i++) {
-    struct timer timer = record->timers.items[i];
-    struct binary *binary = binary_of(record, timer.place.module);
-    if (binary)
-      sites_locate_timer(&timer, binary);
-    timer.parent = merged[timer.parent];
-    const struct timer *parent = timer.parent ? &profile->timers.items[timer.parent - 1] : NULL;
-    // Only the first thread of gcc's `parallel for` is told the loop's site, which is the region's.
-    if (parent && !timer.place.module && string_is(timer.kind, "loop") &&
-        string_is(parent->kind, "parallel"))
-      timer.place = parent->place;
-    if (parent && timer.place.module && !timer.place.function)
-      timer.place.function = parent->place.function;
-    merged[i + 1] = profile_add(profile, &timer);
-  }
-  free(merged);
-}
-
-void record_add_to_result(struct record *record, struct result *result) {
-  struct process *process = &record->process;
-  bool any_concurrent = false;
-  const char *missing = NULL;
-  LIST_EACH (region, record->regions) {
-    if (!add_region(record, region, result)) {
-      missing = region->place.module ? region->place.module : process->program;
-    } else if (!verdict_process_was_unguided(process) && region->team_size > 1) {
-      any_concurrent = true;
-      process->instrumented = process->instrumented || region->instrumented;
-    }
-  }
-  process->unlisted = missing;
-  list_regions(record, result);
-  add_timers(record, &result->profile);
-  if (!any_concurrent && !missing) {
-    struct binary *program = binary_of(record, process->program);
-    missing = program ? NULL : process->program;
-    process->instrumented = program && binary_is_instrumented(program);
-    LIST_EACH (region, record->regions)
-      process->instrumented = process->instrumented || region->instrumented;
-  }
-  process->unreadable = process->instrumented ? NULL : missing;
-  *LIST_ADD(result->runs.items[result->runs.count - 1].processes) = *process;
-  *process = (struct process){0};
 }
 
 void record_free(struct record *record) {

@@ -2,9 +2,8 @@
 #ifndef ARCHER_CLI_RECORD_H
 #define ARCHER_CLI_RECORD_H
 
+#include "binary/binary.h"
 #include "model/result.h"
-
-#define RECORD_SUFFIX ".record"
 
 struct record {
   const char *path;
@@ -21,11 +20,11 @@ struct record {
 // Gives NULL, or an error that names the file. Free the record in either case.
 const char *record_read(struct record *record, const char *path);
 // Opens the binaries that it names, so that they can be read after a test driver removed them.
-void record_hold_binaries(const struct record *record);
+void record_hold_binaries(const char *path);
+// The file at `path` that the process ran, or NULL if that is gone.
+struct binary *record_binary(const struct record *record, const char *path);
 // Whether it is known that only one thread at a time was inside MPI.
 bool record_mpi_is_serial(const struct record *record);
-// Reads those binaries, moves the process to the result's last run, and adds the regions and timers.
-void record_add_to_result(struct record *record, struct result *result);
 void record_free(struct record *record);
 
 #endif

@@ -2,13 +2,22 @@
 #ifndef ARCHER_CLI_SAVED_H
 #define ARCHER_CLI_SAVED_H
 
-#include "model/result.h"
+#include "base/memory.h"
 
-// Each `archer run --out DIR` has a folder of its own in DIR, and leaves its result there.
-#define RUN_FOLDER_PREFIX "archer-run"
-#define RUN_RESULT_NAME "result.json"
+#include <stdbool.h>
 
-// Adds a file, a folder, or standard input for "-". False after a message.
-bool saved_read(struct result *result, const char *path);
+struct saved_input {
+  enum {
+    SAVED_FILE,           // A result or a log; "-" is standard input.
+    SAVED_UNFINISHED_RUN, // The folder of an `archer run` that wrote no result.
+    SAVED_RECORDS,        // A folder that was filled through ARCHER_RECORD_DIR.
+  } kind;
+  const char *path;
+};
+
+typedef LIST(struct saved_input) saved_input_list;
+
+// Adds what a file or folder holds. False after a message.
+bool saved_list(const char *path, saved_input_list *inputs);
 
 #endif

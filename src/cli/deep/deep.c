@@ -4,9 +4,9 @@
 #include "base/string.h"
 #include "deep/input.h"
 #include "deep/plan.h"
+#include "judge/verdict.h"
 #include "launch/environment.h"
 #include "launch/supervise.h"
-#include "model/verdict.h"
 
 #include <errno.h>
 #include <math.h>
@@ -20,7 +20,7 @@ static const double least_patience_seconds = 10, patience_factor = 20;
 
 struct search {
   const struct launch *first;
-  struct result *result;
+  struct pipeline *pipeline;
   struct input input;
   struct plan plan;
   long runs;
@@ -86,7 +86,7 @@ static struct launch varied_launch(const struct search *search, struct variation
 
 // Gives why the search must end here, or NULL.
 static const char *run_varied(struct search *search, long number) {
-  struct result *result = search->result;
+  struct result *result = &search->pipeline->result;
   double left = search->deadline - supervise_now();
   if (left < search->first_seconds)
     return "the budget was used up";
@@ -98,7 +98,7 @@ static const char *run_varied(struct search *search, long number) {
   if (path_make_folders(launch.folder)) {
     show_progress(string_format("archer: run %ld of %ld, with %s", number, search->runs,
                                 string_counted(launch.threads, "thread")));
-    int interrupt = launch_run(&launch, result);
+    int interrupt = pipeline_run(search->pipeline, launch);
     struct run *run = &result->runs.items[result->runs.count - 1];
     run->varied = true;
     run->repeat = repeat_command(&launch);
@@ -108,9 +108,9 @@ static const char *run_varied(struct search *search, long number) {
     else if (budget_limits && string_is(run->ending, ENDING_TIMEOUT))
       cause = "the budget was used up";
     else if (trouble && !string_is(trouble, verdict_trouble_of(result->runs.items)))
-      result_add_note(result, string_format("only under a varied setting, in run %ld: %s; repeat "
-                                            "it with: %s",
-                                            number, trouble, run->repeat));
+      notes_add(&result->notes, string_format("only under a varied setting, in run %ld: %s; repeat "
+                                              "it with: %s",
+                                              number, trouble, run->repeat));
   } else {
     cause = string_format("%s cannot be made: %s", launch.folder, strerror(errno));
   }
@@ -119,7 +119,7 @@ static const char *run_varied(struct search *search, long number) {
 }
 
 static const char *obstacle_after_first(struct search *search, int interrupt) {
-  const struct run *first = search->result->runs.items;
+  const struct run *first = search->pipeline->result.runs.items;
   if (!input_stop_recording(&search->input))
     return "standard input could not be kept";
   if (interrupt)
@@ -131,16 +131,18 @@ static const char *obstacle_after_first(struct search *search, int interrupt) {
   return search->plan.worthwhile ? NULL : "no process could be checked";
 }
 
-bool deep_run(const struct launch *first, const struct options *options, struct result *result) {
+bool deep_run(const struct launch *first, const struct options *options,
+              struct pipeline *pipeline) {
+  struct result *result = &pipeline->result;
   double start = supervise_now();
   struct search search = {.first = first,
-                          .result = result,
+                          .pipeline = pipeline,
                           .runs = options->runs ? options->runs : DEFAULT_RUNS,
                           .deadline = options->budget ? start + options->budget : INFINITY};
   const char *repeat = repeat_command(first);
   if (!input_record(&search.input, first->folder))
     return false;
-  int interrupt = launch_run(first, result);
+  int interrupt = pipeline_run(pipeline, *first);
   result->runs.items[0].repeat = repeat;
   search.first_seconds = supervise_now() - start;
   search.plan = plan_make(result, search.first_seconds, first->threads);
@@ -151,8 +153,8 @@ bool deep_run(const struct launch *first, const struct options *options, struct 
   if (result->runs.count > 1)
     show_progress("");
   if (cause && search.runs > 1 && !string_is(result->runs.items[0].ending, ENDING_NOT_STARTED))
-    result_add_note(result, string_format("the deep check ended in run %zu of %ld: %s",
-                                          result->runs.count, search.runs, cause));
+    notes_add(&result->notes, string_format("the deep check ended in run %zu of %ld: %s",
+                                            result->runs.count, search.runs, cause));
   if (search.input.copy)
     unlink(search.input.copy);
   return true;

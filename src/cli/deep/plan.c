@@ -3,7 +3,6 @@
 #include "base/string.h"
 #include "base/text.h"
 #include "launch/environment.h"
-#include "model/verdict.h"
 
 // The sanitizer tells 256 threads apart. With this many, neighbouring iterations of most small loops
 // land on different threads.
@@ -29,7 +28,7 @@ struct plan plan_make(const struct result *result, double seconds, long fixed_th
                       .usual_threads = fixed_threads ? fixed_threads : environment_team_size()};
   long regions = 0, processes = 0;
   LIST_EACH (process, result->runs.items[0].processes) {
-    if (!process->instrumented || verdict_process_was_unguided(process))
+    if (!process->instrumented || process_was_unguided(process))
       continue;
     processes++;
     regions += process->concurrent;

@@ -2,13 +2,10 @@
 
 #include "base/path.h"
 #include "base/string.h"
-#include "collect/binary.h"
-#include "collect/collect.h"
-#include "collect/frame.h"
+#include "binary/binary.h"
 #include "launch/python.h"
 #include "launch/symbolizer.h"
 #include "launch/tsan_options.h"
-#include "model/suppressions.h"
 #include "toolchain/locate.h"
 
 #include <errno.h>
@@ -29,7 +26,7 @@ static const char fixed_options[] = "exitcode=0 report_bugs=1 verbosity=0 color=
                                     "log_exe_name=0 symbolize_vs_style=0 "
                                     "stack_trace_format='" FRAME_FORMAT "'";
 
-const char *environment_get(const string_list *environment, const char *name) {
+static const char *environment_get(const string_list *environment, const char *name) {
   LIST_EACH (entry, *environment) {
     const char *value = string_after(string_after(*entry, name), "=");
     if (value)

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/socket.h>
@@ -56,7 +57,7 @@ static uint64_t process_key(pid_t pid) {
 }
 
 // Ranks report together if they are of one job, on one node, and ask for the same files.
-static const char *meeting_place(const struct options *options) {
+static const char *meeting_place(string_list outputs) {
   // MPICH gives its jobs no name, but one process of its launcher serves a node's ranks.
   struct ucred server = {0};
   getsockopt((int)number_in("PMI_FD"), SOL_SOCKET, SO_PEERCRED, &server,
@@ -64,18 +65,13 @@ static const char *meeting_place(const struct options *options) {
   const char *name = getenv("PMIX_NAMESPACE"), *step = getenv("SLURM_STEP_ID");
   char host[HOST_NAME_MAX + 1] = "";
   gethostname(host, sizeof host - 1);
-  const char *parts[] = {host,
-                         name,
-                         step,
-                         getenv("SLURM_JOB_ID"),
-                         getenv("OMPI_MCA_orte_precondition_transports"),
-                         options->out,
-                         options->json,
-                         options->sarif,
-                         options->html};
+  const char *parts[] = {host, name, step, getenv("SLURM_JOB_ID"),
+                         getenv("OMPI_MCA_orte_precondition_transports")};
   uint64_t key = process_key(server.pid || name || step ? server.pid : getppid());
   for (size_t i = 0; i < COUNT_OF(parts); i++)
     key = digest_string(key, parts[i]);
+  LIST_EACH (output, outputs)
+    key = digest_string(key, *output);
   return string_format("%s/archer-job-%u-%016" PRIx64, path_scratch_folder(), getuid(), key);
 }
 
@@ -90,10 +86,10 @@ static int lock_own_folder(const char *folder) {
   return -1;
 }
 
-struct job job_join(const struct options *options, const char *run_folder) {
-  if (job_rank() < 0 || options->deep)
+struct job job_join(string_list outputs, const char *run_folder) {
+  if (job_rank() < 0)
     return (struct job){0};
-  struct job job = {.folder = meeting_place(options)};
+  struct job job = {.folder = meeting_place(outputs)};
   job.entry = string_format("%s/%09ld", job.folder, job_rank());
   mkdir(job.folder, S_IRWXU);
   int folder_lock = lock_own_folder(job.folder);

@@ -3,8 +3,7 @@
 #ifndef ARCHER_CLI_JOB_H
 #define ARCHER_CLI_JOB_H
 
-#include "model/result.h"
-#include "options.h"
+#include "model/run.h"
 
 struct job {
   const char *folder; // Where the ranks meet; NULL if this process reports for itself.
@@ -22,7 +21,8 @@ typedef LIST(struct job_member) job_member_list;
 
 // The rank that a launcher gave this process, or -1 unless it is one of several.
 long job_rank(void);
-struct job job_join(const struct options *options, const char *run_folder);
+// `outputs` are the files that this rank is to write; any may be NULL.
+struct job job_join(string_list outputs, const char *run_folder);
 // Call it once the run's result is saved. Gives the runs that this process must report, its own
 // among them, or none if another will. After a failure the others may never end, so it waits only
 // briefly.

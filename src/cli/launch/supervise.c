@@ -3,7 +3,7 @@
 
 #include "base/message.h"
 #include "base/path.h"
-#include "collect/binary.h"
+#include "binary/binary.h"
 #include "launch/descendants.h"
 #include "launch/watch.h"
 #include "toolchain/capture.h"
@@ -194,7 +194,7 @@ struct ending supervise_program(const struct launch *launch, string_list environ
   prctl(PR_SET_CHILD_SUBREAPER, 1);
 
   struct supervisor supervisor = {
-      .watch = watch_start(launch->folder),
+      .watch = watch_start(launch->folder, launch->on_record),
       .signals = signalfd(-1, &passed, SFD_NONBLOCK | SFD_CLOEXEC),
       .timeout_at = launch->timeout > 0 ? supervise_now() + launch->timeout : INFINITY,
       .kill_at = INFINITY,

@@ -2,7 +2,7 @@
 #ifndef ARCHER_CLI_SUPERVISE_H
 #define ARCHER_CLI_SUPERVISE_H
 
-#include "launch/launch.h"
+#include "launch/settings.h"
 
 struct ending {
   int start_error; // An errno; if set, nothing else is.

@@ -2,26 +2,19 @@
 
 #include "base/path.h"
 #include "base/string.h"
-#include "collect/record.h"
 #include "launch/descendants.h"
+#include "model/run.h"
 
 #include <stdalign.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
-struct watch watch_start(const char *folder) {
-  struct watch watch = {folder, inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
+struct watch watch_start(const char *folder, void (*on_record)(const char *path)) {
+  struct watch watch = {folder, on_record, inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
   if (watch.descriptor >= 0)
     inotify_add_watch(watch.descriptor, folder, IN_MOVED_TO);
   return watch;
-}
-
-static void hold_binaries(const char *path) {
-  struct record record;
-  if (!record_read(&record, path))
-    record_hold_binaries(&record);
-  record_free(&record);
 }
 
 void watch_update(const struct watch *watch) {
@@ -30,7 +23,7 @@ void watch_update(const struct watch *watch) {
     for (const char *at = events; at < events + size;) {
       const struct inotify_event *event = (const void *)at;
       if (event->len && string_ends(event->name, RECORD_SUFFIX))
-        hold_binaries(path_join(watch->folder, event->name));
+        watch->on_record(path_join(watch->folder, event->name));
       at += sizeof *event + event->len;
     }
 }

@@ -6,11 +6,12 @@
 
 struct watch {
   const char *folder;
+  void (*on_record)(const char *path);
   int descriptor; // Readable when a record changed; -1 if the system cannot tell us.
 };
 
-struct watch watch_start(const char *folder);
-// Holds on to the binaries of the records that changed.
+struct watch watch_start(const char *folder, void (*on_record)(const char *path));
+// Calls on_record for each record that changed.
 void watch_update(const struct watch *watch);
 // Whether a live process below this one has a record.
 bool watch_sees_live_process(const struct watch *watch);

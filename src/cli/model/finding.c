@@ -1,6 +1,8 @@
 #include "model/finding.h"
 
+#include "base/path.h"
 #include "base/string.h"
+#include "base/table.h"
 
 void finding_clear(struct finding *finding) {
   LIST_EACH (access, finding->accesses)
@@ -23,4 +25,19 @@ const struct frame *site_frame(const struct site *site) {
     if (!frame->system)
       return frame;
   return site->stack.count ? site->stack.items : NULL;
+}
+
+uint64_t site_key(const struct site *site) {
+  const struct frame *frame = site->file ? NULL : site_frame(site);
+  if (!frame)
+    return digest_number(digest_string(DIGEST_START, site->path ? site->path : site->file),
+                         site->line);
+  return digest_number(digest_string(DIGEST_START, path_name(frame->module)), frame->offset);
+}
+
+long findings_count_reports(finding_list findings) {
+  long reports = 0;
+  LIST_EACH (finding, findings)
+    reports += (*finding)->count;
+  return reports;
 }

@@ -1,5 +1,5 @@
 // One bug, and the places in the program that take part in it. Unknown strings are NULL and
-// unknown numbers 0. report/json_layout.c lists the fields that are saved.
+// unknown numbers 0. json/layout.c lists the fields that are saved.
 #ifndef ARCHER_CLI_FINDING_H
 #define ARCHER_CLI_FINDING_H
 
@@ -8,6 +8,7 @@
 #include "model/ranks.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define KIND_RACE "data-race"
 #define KIND_UNPARSED "unparsed"
@@ -50,6 +51,7 @@ struct access {
   const char *action; // "read", "write", or what the sanitizer says of this stack.
   bool atomic;
   long size;
+  long address; // Not saved.
   const char *thread;
   const char *expression; // What a write assigns to, as the source spells it.
   const char *fingerprint;
@@ -62,6 +64,7 @@ struct variable {
   const char *name;
   const char *module; // Of a global. Not saved.
   long size;
+  long address; // Of a global or heap block. Not saved.
   const char *thread;
   struct site allocation;
 };
@@ -83,10 +86,30 @@ struct finding {
   struct finding *merged_into; // Set once a later report shows that two findings are one bug.
 };
 
+typedef LIST(struct finding *) finding_list;
+
+// One for each bug, in display order.
+struct findings {
+  finding_list reported;
+  finding_list set_aside; // Those that are put down to a library.
+  long suppressed;        // In reports.
+};
+
+// Takes the reports that a reader finds, one at a time, and leaves each cleared. `raw` is the
+// sanitizer's text.
+struct report_sink {
+  void (*take)(void *context, struct finding *report, const char *raw);
+  void *context;
+};
+
+// The number of reports behind these findings.
+long findings_count_reports(finding_list findings);
 // Frees what the finding holds, and zeroes it.
 void finding_clear(struct finding *finding);
 bool finding_is_race(const struct finding *finding);
 // The frame that a site is named after, or NULL for an empty stack.
 const struct frame *site_frame(const struct site *site);
+// Tells one line of the program, or one address where there are no lines, from another.
+uint64_t site_key(const struct site *site);
 
 #endif

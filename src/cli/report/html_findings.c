@@ -97,7 +97,7 @@ static void write_crash(FILE *stream, const struct crash *crash) {
 void html_write_findings(FILE *stream, const struct view *view) {
   const struct result *result = view->result;
   HTML(stream, "<section id=\"findings\"><div class=\"title\"><h2>Findings</h2>");
-  if (result->findings.count > 1)
+  if (result->findings.reported.count > 1)
     HTML(stream, "<output></output><input type=\"search\" data-filters=\".finding\" hidden "
                  "placeholder=\"Filter by name, file or code\" aria-label=\"Filter findings\">");
   HTML(stream, "</div>\n");
@@ -106,13 +106,13 @@ void html_write_findings(FILE *stream, const struct view *view) {
       write_crash(stream, crash);
   size_t written = 0;
   for (int known = 0; known < 2; known++)
-    LIST_EACH (finding, result->findings)
+    LIST_EACH (finding, result->findings.reported)
       if ((*finding)->known == known && written < MOST_FINDINGS)
         write_finding(stream, view, *finding, ++written);
   if (!written)
     HTML(stream, "<p class=\"faint\">None. The coverage shows what that is worth.</p>");
-  if (written < result->findings.count)
+  if (written < result->findings.reported.count)
     HTML(stream, "<p class=\"note\">% more are not shown; <code>--json</code> has them all.</p>",
-         html_page_number((long)(result->findings.count - written)));
+         html_page_number((long)(result->findings.reported.count - written)));
   HTML(stream, "</section>\n");
 }

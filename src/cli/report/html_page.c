@@ -1,7 +1,7 @@
 #include "report/html_page.h"
 
 #include "base/string.h"
-#include "report/json_stream.h"
+#include "json/stream.h"
 
 #include <string.h>
 

@@ -7,7 +7,5 @@
 #include <stdio.h>
 
 void json_write_result(FILE *stream, const struct view *view);
-// Merges a saved result into `result`. False after a message that names `path`.
-bool json_read_result(struct result *result, FILE *stream, const char *path);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/string.h"
-#include "report/json_stream.h"
 #include "report/wording.h"
+#include "json/stream.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -151,7 +151,7 @@ static json_t *rules(const struct result *result) {
                   "Give each thread its own copy (private, firstprivate, reduction), or order the "
                   "accesses (atomic, critical, barrier, taskwait, depend)."));
   struct table seen = {0};
-  LIST_EACH (entry, result->findings) {
+  LIST_EACH (entry, result->findings.reported) {
     const struct finding *finding = *entry;
     if (finding_is_race(finding) || !table_mark(&seen, digest_string(DIGEST_START, finding->kind)))
       continue;
@@ -175,10 +175,10 @@ static json_t *invocations(const struct view *view) {
   bool successful = outcome == OUTCOME_FINDINGS || outcome >= OUTCOME_FAILED;
   if (view->verdict.trouble)
     notify(notifications, successful ? "warning" : "error", view->verdict.trouble);
-  if (view->result->findings.count > MOST_RESULTS)
+  if (view->result->findings.reported.count > MOST_RESULTS)
     notify(notifications, "warning",
            string_format("Only %d of %zu findings are listed; --json has them all.", MOST_RESULTS,
-                         view->result->findings.count));
+                         view->result->findings.reported.count));
   return json_pack("[{sb sI so}]", "executionSuccessful", successful, "exitCode",
                    (json_int_t)view->verdict.status, "toolExecutionNotifications", notifications);
 }
@@ -196,7 +196,7 @@ void sarif_write(FILE *stream, const struct view *view) {
   struct table uses = {0};
   // New findings first, so that they are the last to be left out.
   for (int known = 0; known < 2; known++)
-    LIST_EACH (finding, view->result->findings)
+    LIST_EACH (finding, view->result->findings.reported)
       if ((*finding)->known == known && written < MOST_RESULTS)
         json_stream_item(stream, written++, sarif_result(view, *finding, &uses));
   table_free(&uses, NULL);

@@ -193,7 +193,7 @@ void terminal_write(FILE *stream, const struct view *view) {
   const struct result *result = view->result;
   long number = 0;
   bool lacks_lines = false;
-  LIST_EACH (finding, result->findings)
+  LIST_EACH (finding, result->findings.reported)
     if (!(*finding)->known) {
       print_finding(&terminal, *finding, ++number, view->raw);
       print_repeat(&terminal, result, (*finding)->run);

@@ -2,8 +2,8 @@
 #ifndef ARCHER_CLI_VIEW_H
 #define ARCHER_CLI_VIEW_H
 
-#include "model/coverage.h"
-#include "model/verdict.h"
+#include "judge/coverage.h"
+#include "judge/verdict.h"
 
 struct view {
   const struct result *result;

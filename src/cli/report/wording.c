@@ -212,7 +212,7 @@ static void add_extent(struct text *line, const struct result *result) {
   LIST_EACH (run, result->runs)
     LIST_EACH (process, run->processes) {
       all++;
-      if (!verdict_process_was_checked(process))
+      if (!process_was_checked(process))
         continue;
       checked++;
       total.concurrent += process->concurrent;
@@ -246,13 +246,14 @@ static void add_findings(struct text *line, const struct view *view) {
 
 static void add_set_aside(struct text *line, const struct result *result) {
   struct text libraries = {0};
-  LIST_EACH (finding, result->set_aside)
+  LIST_EACH (finding, result->findings.set_aside)
     if (!string_has(libraries.data, (*finding)->library))
       text_add_item(&libraries, ", ", (*finding)->library);
   if (libraries.data)
-    text_add(line, string_format("; %s from inside %s set aside (see --strict)",
-                                 string_counted(result_count_set_aside(result), "report"),
-                                 text_finish(&libraries)));
+    text_add(line, string_format(
+                       "; %s from inside %s set aside (see --strict)",
+                       string_counted(findings_count_reports(result->findings.set_aside), "report"),
+                       text_finish(&libraries)));
 }
 
 const char *wording_summary(const struct view *view) {
@@ -269,9 +270,9 @@ const char *wording_summary(const struct view *view) {
   if (verdict->known)
     text_add(&line, string_format("; the baseline accepts %s",
                                   string_counted(verdict->known, "known finding")));
-  if (view->result->suppressed)
-    text_add(&line,
-             string_format("; %s suppressed", string_counted(view->result->suppressed, "report")));
+  if (view->result->findings.suppressed)
+    text_add(&line, string_format("; %s suppressed",
+                                  string_counted(view->result->findings.suppressed, "report")));
   add_set_aside(&line, view->result);
   return text_finish(&line);
 }

@@ -1,0 +1,208 @@
+#include "binary/binary.h"
+
+#include "base/path.h"
+#include "base/string.h"
+#include "base/table.h"
+#include "binary/function_name.h"
+#include "binary/x86/instrumentation.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct binary {
+  Dwfl_Module *module;
+  Elf *elf;
+  long modified;
+  bool examined; // The members below are read on first use.
+  struct machine machine;
+  bool instrumented;
+  struct table places;
+};
+
+static struct table binaries;
+
+// Binaries stay open, and a test driver may run thousands.
+static void keep_descriptors_free(int newest) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)newest > limit.rlim_cur / 2) {
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+}
+
+// Debug information may be in a file of its own, but no report should wait for a download.
+static int find_local_debug_file(Dwfl_Module *module, void **data, const char *name,
+                                 Dwarf_Addr base, const char *file, const char *link,
+                                 GElf_Word checksum, char **found) {
+  const char *servers = getenv("DEBUGINFOD_URLS");
+  servers = servers ? string_keep(servers) : NULL;
+  unsetenv("DEBUGINFOD_URLS");
+  int descriptor =
+      dwfl_standard_find_debuginfo(module, data, name, base, file, link, checksum, found);
+  if (servers)
+    setenv("DEBUGINFOD_URLS", servers, true);
+  return descriptor;
+}
+
+struct binary *binary_open(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return NULL;
+  long modified = (long)((uint64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec);
+  uint64_t key = digest_number(digest_number(DIGEST_START, status.st_dev), status.st_ino);
+  key = digest_number(key, modified);
+  struct binary *binary = table_get(&binaries, key);
+  if (binary)
+    return binary;
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return NULL;
+  keep_descriptors_free(descriptor);
+  static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_local_debug_file,
+                                           .section_address = dwfl_offline_section_address};
+  // Without an offset, the module's addresses are the file's own, as in run records.
+  Dwfl *session = memory_check(dwfl_begin(&callbacks));
+  Dwfl_Module *module = dwfl_report_elf(session, path, path, descriptor, 0, true);
+  if (!module) {
+    dwfl_end(session);
+    close(descriptor);
+    return NULL;
+  }
+  dwfl_report_end(session, NULL, NULL);
+  binary = memory_zeroed(sizeof *binary);
+  *binary = (struct binary){
+      .module = module, .elf = dwfl_module_getelf(module, &(Dwarf_Addr){0}), .modified = modified};
+  table_set(&binaries, key, binary);
+  return binary;
+}
+
+Dwarf *binary_dwarf(const struct binary *binary) {
+  return dwfl_module_getdwarf(binary->module, &(Dwarf_Addr){0});
+}
+
+long binary_modified(const struct binary *binary) {
+  return binary->modified;
+}
+
+const char *binary_first_needed(const struct binary *binary, const char *const *prefixes) {
+  GElf_Shdr header;
+  GElf_Dyn entry;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
+    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
+      continue;
+    for (int i = 0; gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++) {
+      const char *name = entry.d_tag == DT_NEEDED
+                             ? path_name(elf_strptr(binary->elf, header.sh_link, entry.d_un.d_val))
+                             : NULL;
+      if (string_starts_any(name, prefixes))
+        return string_keep(name);
+    }
+  }
+  return NULL;
+}
+
+static void examine(struct binary *binary) {
+  if (binary->examined)
+    return;
+  binary->examined = true;
+  machine_read(&binary->machine, binary->module);
+  binary->instrumented = instrumentation_is_anywhere(&binary->machine);
+}
+
+struct machine *binary_machine(struct binary *binary) {
+  examine(binary);
+  return &binary->machine;
+}
+
+bool binary_is_instrumented(struct binary *binary) {
+  examine(binary);
+  return binary->instrumented;
+}
+
+static const char *function_in_unit(Dwarf_Die *unit, uint64_t address) {
+  Dwarf_Die *scopes = NULL;
+  Dwarf_Attribute attribute;
+  const char *name = NULL;
+  int count = dwarf_getscopes(unit, address, &scopes);
+  for (int i = 0; i < count && !name; i++)
+    if (dwarf_tag(&scopes[i]) == DW_TAG_subprogram ||
+        dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine) {
+      name = dwarf_formstring(dwarf_attr_integrate(&scopes[i], DW_AT_linkage_name, &attribute));
+      name = name ? name : dwarf_diename(&scopes[i]);
+    }
+  free(scopes);
+  return function_name_of(name);
+}
+
+// Several rows of the line table may share an address, and libdw gives the last.
+static Dwarf_Line *first_row_at(Dwarf_Die *unit, uint64_t address) {
+  Dwarf_Lines *lines;
+  size_t count, low = 0;
+  Dwarf_Addr start;
+  bool ends;
+  if (dwarf_getsrclines(unit, &lines, &count) != 0)
+    return NULL;
+  for (size_t high = count; low < high;) {
+    size_t middle = (low + high) / 2;
+    if (dwarf_lineaddr(dwarf_onesrcline(lines, middle), &start) == 0 && start < address)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  for (Dwarf_Line *line;
+       dwarf_lineaddr(line = dwarf_onesrcline(lines, low), &start) == 0 && start == address; low++)
+    if (dwarf_lineendsequence(line, &ends) == 0 && !ends)
+      return line;
+  return NULL;
+}
+
+static void find_line(Dwarf *dwarf, uint64_t address, bool is_entry, struct code_place *place) {
+  Dwarf_Die unit;
+  // clang writes no .debug_aranges, which libdwfl needs to find a line.
+  for (Dwarf_CU *next = NULL; dwarf_get_units(dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;) {
+    if (dwarf_haspc(&unit, address) <= 0)
+      continue;
+    Dwarf_Line *line = is_entry ? first_row_at(&unit, address) : dwarf_getsrc_die(&unit, address);
+    const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
+    int number, column;
+    if (!file || dwarf_lineno(line, &number) != 0 || dwarf_linecol(line, &column) != 0)
+      continue;
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+    place->file = *file != '/' && folder ? path_join(folder, file) : string_keep(file);
+    place->line = number;
+    place->column = column;
+    const char *function = is_entry ? NULL : function_in_unit(&unit, address);
+    if (function)
+      place->function = function;
+    return;
+  }
+}
+
+static const struct code_place *find_place(struct binary *binary, uint64_t address, bool is_entry) {
+  uint64_t key = digest_number(digest_number(DIGEST_START, address), is_entry);
+  struct code_place *place = table_get(&binary->places, key);
+  if (place)
+    return place;
+  const struct symbol *function = machine_function_at(binary_machine(binary), address);
+  place = memory_zeroed(sizeof *place);
+  place->function = function ? function_name_of(function->name) : NULL;
+  place->instrumented = instrumentation_covers(&binary->machine, function, binary->instrumented);
+  if (binary_dwarf(binary))
+    find_line(binary_dwarf(binary), address, is_entry, place);
+  table_set(&binary->places, key, place);
+  return place;
+}
+
+const struct code_place *binary_place(struct binary *binary, uint64_t address) {
+  return find_place(binary, address, false);
+}
+
+const struct code_place *binary_entry_place(struct binary *binary, const struct symbol *function) {
+  return find_place(binary, function->start, true);
+}

@@ -1,0 +1,37 @@
+// Executables and shared libraries: their lines, and whether they were compiled for the sanitizer.
+#ifndef ARCHER_CLI_BINARY_H
+#define ARCHER_CLI_BINARY_H
+
+#include "binary/x86/machine.h"
+#include "model/finding.h"
+
+#include <stdint.h>
+
+struct binary;
+
+// NULL unless the path is an ELF file. One file gives one object, which lasts as long as the
+// command does, even if the file is removed.
+struct binary *binary_open(const char *path);
+// NULL without debug information.
+Dwarf *binary_dwarf(const struct binary *binary);
+struct machine *binary_machine(struct binary *binary);
+// In nanoseconds since 1970.
+long binary_modified(const struct binary *binary);
+// The first of the directly needed libraries whose name starts with one of `prefixes`, or NULL.
+const char *binary_first_needed(const struct binary *binary, const char *const *prefixes);
+// Whether any of its code is.
+bool binary_is_instrumented(struct binary *binary);
+
+struct code_place {
+  const char *function;
+  const char *file;
+  long line;
+  long column;
+  bool instrumented; // Of the function or, without symbols, of the whole binary.
+};
+
+const struct code_place *binary_place(struct binary *binary, uint64_t address);
+// The line that a function starts at, before any that were inlined there.
+const struct code_place *binary_entry_place(struct binary *binary, const struct symbol *function);
+
+#endif

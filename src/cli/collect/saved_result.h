@@ -1,0 +1,14 @@
+// Reads what --json wrote.
+#ifndef ARCHER_CLI_SAVED_RESULT_H
+#define ARCHER_CLI_SAVED_RESULT_H
+
+#include "model/result.h"
+
+#include <stdio.h>
+
+// Gives the findings to `sink`, and adds the rest to `result` and `suppressed`. False after a
+// message that names `path`.
+bool saved_result_read(FILE *stream, const char *path, struct result *result,
+                       struct report_sink sink, long *suppressed);
+
+#endif

@@ -1,0 +1,226 @@
+// Each report has keys, and reports that share any key are one finding:
+// - all of its lines together, whichever block of memory they touched;
+// - for a race, each line with the variable, since a line that races with two others on one
+//   variable is one mistake;
+// - for a race in a loop construct, the array that is written, however many lines fill it.
+#include "group/group.h"
+
+#include "base/string.h"
+#include "group/suppress.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef LIST(uint64_t) key_list;
+
+static bool is_located(const struct access *access) {
+  return access->site.file || access->site.stack.count;
+}
+
+static uint64_t subject_key(const struct finding *report) {
+  uint64_t key = digest_string(digest_string(DIGEST_START, report->kind), report->variable.name);
+  // What is set aside must not take a true race on the same line with it.
+  return report->library ? digest_string(key, report->library) : key;
+}
+
+static uint64_t variable_key(const struct finding *report) {
+  return digest_number(digest_string(subject_key(report), report->variable.storage),
+                       site_key(&report->variable.allocation));
+}
+
+static uint64_t line_key(const struct finding *report, const struct access *access) {
+  return digest_number(variable_key(report), site_key(&access->site));
+}
+
+static uint64_t whole_key(const struct finding *report, const char *raw) {
+  if (string_is(report->kind, KIND_UNPARSED))
+    return digest_string(DIGEST_START, raw);
+  uint64_t sites = 0; // A sum, since either access may come first.
+  LIST_EACH (access, report->accesses)
+    sites += digest_number(DIGEST_START, site_key(&access->site));
+  return digest_number(subject_key(report), sites);
+}
+
+static void add_array_key(const struct finding *report, const struct access *access,
+                          key_list *keys) {
+  static const char *const loops[] = {" for", " do", "loop", " distribute", NULL};
+  const struct construct *construct = &access->site.construct;
+  const char *bracket = string_after(construct->text, "!$omp") ? "(" : "[";
+  if (!string_has(access->expression, bracket) || !string_has_any(construct->text, loops))
+    return;
+  uint64_t key =
+      digest_number(digest_string(variable_key(report), construct->file), construct->line);
+  *LIST_ADD(*keys) = digest_bytes(key, access->expression, strcspn(access->expression, bracket));
+}
+
+static key_list keys_of(const struct finding *report, const char *raw) {
+  key_list keys = {0};
+  *LIST_ADD(keys) = whole_key(report, raw);
+  LIST_EACH (access, report->accesses)
+    if (finding_is_race(report) && is_located(access)) {
+      *LIST_ADD(keys) = line_key(report, access);
+      add_array_key(report, access, &keys);
+    }
+  return keys;
+}
+
+static struct finding *find_group(const struct groups *groups, uint64_t key) {
+  struct finding *group = table_get(&groups->by_key, key);
+  while (group && group->merged_into)
+    group = group->merged_into;
+  return group;
+}
+
+static void move_access(struct finding *group, struct access *access) {
+  *LIST_ADD(group->accesses) = *access;
+  *access = (struct access){0};
+}
+
+static void add_totals(struct finding *group, const struct finding *part) {
+  group->count += part->count;
+  if (part->run < group->run)
+    group->run = part->run;
+  LIST_EACH (rank, part->ranks)
+    if (!group->ranks.count || group->ranks.items[group->ranks.count - 1] != *rank)
+      *LIST_ADD(group->ranks) = *rank;
+}
+
+// The larger group survives, which bounds both the copying and the chains of `merged_into`.
+static struct finding *merge_groups(struct finding *one, struct finding *other) {
+  if (one->accesses.count < other->accesses.count)
+    return merge_groups(other, one);
+  add_totals(one, other);
+  LIST_EACH (access, other->accesses)
+    move_access(one, access);
+  finding_clear(other);
+  other->merged_into = one;
+  return one;
+}
+
+static void absorb_report(struct groups *groups, struct finding *group, struct finding *report) {
+  add_totals(group, report);
+  LIST_EACH (access, report->accesses)
+    if (finding_is_race(report) && is_located(access) &&
+        !find_group(groups, line_key(report, access)))
+      move_access(group, access);
+}
+
+static struct finding *start_group(struct groups *groups, struct finding *report, const char *raw) {
+  struct finding *group = memory_zeroed(sizeof *group);
+  *group = *report;
+  *report = (struct finding){0};
+  group->raw = spool_write(raw, strlen(raw));
+  if (!group->accesses.count && !group->fingerprint)
+    group->fingerprint = string_format("%016" PRIx64, digest_string(DIGEST_START, raw));
+  *LIST_ADD(groups->all) = group;
+  return group;
+}
+
+void group_add(struct groups *groups, struct finding *report, const char *raw) {
+  if (groups->suppressions && suppress_matches(groups->suppressions, report)) {
+    groups->suppressed += report->count;
+    finding_clear(report);
+    return;
+  }
+  key_list keys = keys_of(report, raw);
+  struct finding *group = NULL;
+  LIST_EACH (key, keys) {
+    struct finding *other = find_group(groups, *key);
+    if (other && other != group)
+      group = group ? merge_groups(group, other) : other;
+  }
+  if (group)
+    absorb_report(groups, group, report);
+  else
+    group = start_group(groups, report, raw);
+  LIST_EACH (key, keys)
+    table_set(&groups->by_key, *key, group);
+  LIST_FREE(keys);
+  finding_clear(report);
+}
+
+static int compare_sites(const struct site *one, const struct site *other) {
+  if (!one->file || !other->file)
+    return !one->file - !other->file;
+  int order = strcmp(one->file, other->file);
+  return order ? order : (one->line > other->line) - (one->line < other->line);
+}
+
+static int compare_findings(const void *one_entry, const void *other_entry) {
+  const struct finding *one = *(struct finding *const *)one_entry;
+  const struct finding *other = *(struct finding *const *)other_entry;
+  int order = finding_is_race(other) - finding_is_race(one);
+  if (!order)
+    order = !one->accesses.count - !other->accesses.count;
+  if (!order && one->accesses.count)
+    order = compare_sites(&one->accesses.items->site, &other->accesses.items->site);
+  return order ? order : strcmp(one->fingerprint, other->fingerprint);
+}
+
+// Which of the two came first is chance, so a report that is to be the same each time ignores it.
+static void order_pair(struct finding *finding) {
+  if (!finding_is_race(finding) || finding->accesses.count < 2)
+    return;
+  struct access *pair = finding->accesses.items;
+  if (compare_sites(&pair[0].site, &pair[1].site) > 0) {
+    struct access first = pair[1];
+    pair[1] = pair[0];
+    pair[0] = first;
+  }
+}
+
+static void drop_repeated_lines(struct finding *finding) {
+  struct table seen = {0};
+  size_t kept = 0;
+  LIST_EACH (access, finding->accesses) {
+    bool is_new = table_mark(&seen, site_key(&access->site)) && is_located(access);
+    if (is_new || kept < 2 || !finding_is_race(finding))
+      finding->accesses.items[kept++] = *access;
+    else
+      LIST_FREE(access->site.stack);
+  }
+  finding->accesses.count = kept;
+  table_free(&seen, NULL);
+}
+
+// The least of its accesses' fingerprints, so it mostly stays when a run sees more of one bug.
+static void choose_fingerprint(struct finding *finding) {
+  const char *least = NULL;
+  LIST_EACH (access, finding->accesses)
+    if (access->fingerprint && (!least || strcmp(access->fingerprint, least) < 0))
+      least = access->fingerprint;
+  if (least)
+    finding->fingerprint = least;
+  else if (!finding->fingerprint)
+    finding->fingerprint = string_format("%016" PRIx64, subject_key(finding));
+}
+
+void group_list(const struct groups *groups, struct findings *findings) {
+  findings->suppressed = groups->suppressed;
+  LIST_FREE(findings->reported);
+  LIST_FREE(findings->set_aside);
+  LIST_EACH (group, groups->all) {
+    if ((*group)->merged_into)
+      continue;
+    order_pair(*group);
+    drop_repeated_lines(*group);
+    ranks_sort(&(*group)->ranks);
+    choose_fingerprint(*group);
+    if ((*group)->library && !groups->strict)
+      *LIST_ADD(findings->set_aside) = *group;
+    else
+      *LIST_ADD(findings->reported) = *group;
+  }
+  LIST_SORT(findings->set_aside, compare_findings);
+  LIST_SORT(findings->reported, compare_findings);
+}
+
+void group_free(struct groups *groups) {
+  LIST_EACH (finding, groups->all) {
+    finding_clear(*finding);
+    free(*finding);
+  }
+  LIST_FREE(groups->all);
+  table_free(&groups->by_key, NULL);
+  groups->suppressed = 0;
+}

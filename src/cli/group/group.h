@@ -1,0 +1,24 @@
+// Turns many reports into one finding per bug.
+#ifndef ARCHER_CLI_GROUP_H
+#define ARCHER_CLI_GROUP_H
+
+#include "base/table.h"
+#include "model/finding.h"
+#include "source/suppressions.h"
+
+// All zero is empty.
+struct groups {
+  const struct suppressions *suppressions; // May be NULL.
+  bool strict;                             // Nothing is set aside.
+  long suppressed;
+  finding_list all; // Owns the findings, with those that were merged away.
+  struct table by_key;
+};
+
+// Moves `report` into its group and clears it. `raw` is kept only for the first report of a bug.
+void group_add(struct groups *groups, struct finding *report, const char *raw);
+// Lists, sorts and fingerprints the findings. More may be added, and this called again.
+void group_list(const struct groups *groups, struct findings *findings);
+void group_free(struct groups *groups);
+
+#endif

@@ -1,0 +1,75 @@
+#include "group/suppress.h"
+
+#include "base/string.h"
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+// A pattern matches anywhere, unless ^ or $ ties it to an end; only * is special within it.
+static const char *glob_of(const char *pattern) {
+  struct text glob = {0};
+  text_add(&glob, *pattern == '^' ? "" : "*");
+  for (pattern += *pattern == '^'; *pattern && *pattern != '$'; pattern++) {
+    if (strchr("?[\\", *pattern))
+      text_add(&glob, "\\");
+    text_add_bytes(&glob, pattern, 1);
+  }
+  text_add(&glob, *pattern ? "" : "*");
+  return text_finish(&glob);
+}
+
+static bool matches(const char *glob, const char *name) {
+  return name && fnmatch(glob, name, 0) == 0;
+}
+
+static bool matches_site(const char *glob, const struct site *site, bool top_only) {
+  if (site->via && (top_only || matches(glob, site->via)))
+    return matches(glob, site->via);
+  LIST_EACH (frame, site->stack) {
+    if (matches(glob, frame->symbol ? frame->symbol : frame->function) ||
+        matches(glob, frame->file) || matches(glob, frame->module))
+      return true;
+    if (top_only)
+      break;
+  }
+  return false;
+}
+
+static const char *type_for(const char *kind) {
+  static const struct {
+    const char *part_of_kind, *type;
+  } types[] = {{"race", "race"},          {"use-after-free", "race"}, {"lock-order", "deadlock"},
+               {"thread-leak", "thread"}, {"signal", "signal"},       {"mutex", "mutex"}};
+  for (size_t i = 0; i < COUNT_OF(types); i++)
+    if (string_has(kind, types[i].part_of_kind))
+      return types[i].type;
+  return NULL;
+}
+
+// A saved race may have more lines than one pair; it is hidden only if no pair can be left.
+static bool matches_enough(size_t matched, const struct finding *report) {
+  bool several_pairs = finding_is_race(report) && report->accesses.count > 2;
+  return several_pairs ? matched == report->accesses.count : matched > 0;
+}
+
+static bool matches_access(const struct suppressions *suppressions, const char *type,
+                           const struct finding *report, const struct access *access) {
+  LIST_EACH (rule, suppressions->rules) {
+    bool top_only = string_is(rule->type, "race_top") && string_is(type, "race");
+    if (!top_only && !string_is(rule->type, type))
+      continue;
+    const char *glob = glob_of(rule->pattern);
+    if (matches_site(glob, &access->site, top_only) ||
+        (!top_only && matches(glob, report->variable.name)))
+      return true;
+  }
+  return false;
+}
+
+bool suppress_matches(const struct suppressions *suppressions, const struct finding *report) {
+  size_t matched = 0;
+  LIST_EACH (access, report->accesses)
+    matched += matches_access(suppressions, type_for(report->kind), report, access);
+  return matches_enough(matched, report);
+}

@@ -1,0 +1,70 @@
+#include "json/decode.h"
+
+#include "base/memory.h"
+#include "base/spool.h"
+#include "base/string.h"
+
+#include <string.h>
+
+// Each function here gives NULL, or the name of the member that is wrong.
+static const char *decode_members(const struct json_layout *rows, json_t *object, void *value) {
+  const char *wrong = NULL;
+  for (const struct json_layout *row = rows; row->name && !wrong; row++) {
+    json_t *member = row->form == FORM_INLINE ? object : json_object_get(object, row->name);
+    if (member && !json_is_null(member))
+      wrong = json_layout_decode(row, member, value);
+    else if (row->form == FORM_RANK)
+      *(long *)((char *)value + row->offset) = -1;
+  }
+  return wrong;
+}
+
+static const char *decode_list(const struct json_layout *row, json_t *array, void *value) {
+  const struct json_layout *item = row->inner;
+  LIST(char) list = {0};
+  const char *wrong = NULL;
+  while (!wrong && list.count < json_array_size(array)) {
+    list.items = memory_extend(list.items, list.count, item->item_size);
+    wrong = json_layout_decode(item, json_array_get(array, list.count),
+                               list.items + list.count * item->item_size);
+    list.count++;
+  }
+  memcpy(value, &list, sizeof list);
+  return wrong && !*wrong ? row->name : wrong;
+}
+
+const char *json_layout_decode(const struct json_layout *row, json_t *json, void *owner) {
+  void *value = (char *)owner + row->offset;
+  switch (row->form) {
+  case FORM_STRING:
+    if (!json_is_string(json))
+      return row->name;
+    *(const char **)value = string_keep(json_string_value(json));
+    return NULL;
+  case FORM_NUMBER:
+  case FORM_LARGE:
+  case FORM_NONZERO:
+  case FORM_RANK:
+    *(long *)value = (long)json_integer_value(json);
+    return json_is_integer(json) && *(long *)value >= 0 &&
+                   (*(long *)value < LARGEST_NUMBER || row->form == FORM_NONZERO ||
+                    row->form == FORM_LARGE)
+               ? NULL
+               : row->name;
+  case FORM_BOOLEAN:
+  case FORM_FLAG:
+    *(bool *)value = json_is_true(json);
+    return json_is_boolean(json) ? NULL : row->name;
+  case FORM_SPOOLED:
+    if (!json_is_string(json))
+      return row->name;
+    *(struct spooled *)value = spool_write(json_string_value(json), json_string_length(json));
+    return NULL;
+  case FORM_LIST:
+    return json_is_array(json) ? decode_list(row, json, value) : row->name;
+  case FORM_OBJECT:
+  case FORM_INLINE:
+    break;
+  }
+  return json_is_object(json) ? decode_members(row->inner, json, value) : row->name;
+}

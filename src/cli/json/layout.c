@@ -1,0 +1,122 @@
+#include "json/layout.h"
+
+#include "model/result.h"
+
+#define VALUE(type, member, form) {#member, form, offsetof(struct type, member), NULL, 0}
+#define NESTED(type, member, form, rows) {#member, form, offsetof(struct type, member), rows, 0}
+#define ITEMS(type, member, row) {#member, FORM_LIST, offsetof(struct type, member), &(row), 0}
+#define OBJECT_ITEM(type, rows) {"", FORM_OBJECT, 0, rows, sizeof(struct type)}
+#define END {0}
+
+static const struct json_layout number_item = {"", FORM_NUMBER, 0, NULL, sizeof(long)};
+const struct json_layout json_note_layout = {"", FORM_STRING, 0, NULL, sizeof(const char *)};
+
+static const struct json_layout frame_rows[] = {VALUE(frame, function, FORM_STRING),
+                                                VALUE(frame, symbol, FORM_STRING),
+                                                VALUE(frame, file, FORM_STRING),
+                                                VALUE(frame, line, FORM_NONZERO),
+                                                VALUE(frame, column, FORM_NONZERO),
+                                                VALUE(frame, module, FORM_STRING),
+                                                VALUE(frame, offset, FORM_NONZERO),
+                                                VALUE(frame, system, FORM_BOOLEAN),
+                                                END};
+static const struct json_layout frame_item = OBJECT_ITEM(frame, frame_rows);
+
+static const struct json_layout construct_rows[] = {VALUE(construct, text, FORM_STRING),
+                                                    VALUE(construct, file, FORM_STRING),
+                                                    VALUE(construct, line, FORM_NONZERO), END};
+
+static const struct json_layout site_rows[] = {
+    VALUE(site, file, FORM_STRING),     VALUE(site, path, FORM_STRING),
+    VALUE(site, line, FORM_NONZERO),    VALUE(site, column, FORM_NONZERO),
+    VALUE(site, function, FORM_STRING), VALUE(site, source, FORM_STRING),
+    VALUE(site, via, FORM_STRING),      NESTED(site, construct, FORM_OBJECT, construct_rows),
+    ITEMS(site, stack, frame_item),     END};
+
+static const struct json_layout access_rows[] = {VALUE(access, action, FORM_STRING),
+                                                 VALUE(access, atomic, FORM_BOOLEAN),
+                                                 VALUE(access, size, FORM_NONZERO),
+                                                 VALUE(access, thread, FORM_STRING),
+                                                 VALUE(access, expression, FORM_STRING),
+                                                 VALUE(access, fingerprint, FORM_STRING),
+                                                 NESTED(access, site, FORM_INLINE, site_rows),
+                                                 END};
+static const struct json_layout access_item = OBJECT_ITEM(access, access_rows);
+
+static const struct json_layout variable_rows[] = {
+    VALUE(variable, storage, FORM_STRING),
+    VALUE(variable, name, FORM_STRING),
+    VALUE(variable, size, FORM_NONZERO),
+    VALUE(variable, thread, FORM_STRING),
+    NESTED(variable, allocation, FORM_OBJECT, site_rows),
+    END};
+
+static const struct json_layout finding_rows[] = {
+    VALUE(finding, kind, FORM_STRING),
+    VALUE(finding, title, FORM_STRING),
+    VALUE(finding, fingerprint, FORM_STRING),
+    VALUE(finding, library, FORM_STRING),
+    VALUE(finding, count, FORM_NUMBER),
+    VALUE(finding, known, FORM_BOOLEAN),
+    VALUE(finding, truncated, FORM_BOOLEAN),
+    VALUE(finding, run, FORM_NUMBER),
+    ITEMS(finding, ranks, number_item),
+    NESTED(finding, variable, FORM_OBJECT, variable_rows),
+    ITEMS(finding, accesses, access_item),
+    VALUE(finding, raw, FORM_SPOOLED),
+    END};
+const struct json_layout json_finding_layout = OBJECT_ITEM(finding, finding_rows);
+
+static const struct json_layout process_rows[] = {
+    VALUE(process, program, FORM_STRING),       VALUE(process, host, FORM_STRING),
+    VALUE(process, pid, FORM_NUMBER),           VALUE(process, rank, FORM_RANK),
+    VALUE(process, finished, FORM_BOOLEAN),     VALUE(process, worker, FORM_FLAG),
+    VALUE(process, stop_cause, FORM_STRING),    VALUE(process, stop_text, FORM_STRING),
+    VALUE(process, instrumented, FORM_BOOLEAN), VALUE(process, unreadable, FORM_STRING),
+    VALUE(process, threads, FORM_NUMBER),       VALUE(process, concurrent, FORM_NUMBER),
+    VALUE(process, largest_team, FORM_NUMBER),  VALUE(process, tasks, FORM_NUMBER),
+    VALUE(process, locks, FORM_NUMBER),         VALUE(process, unlisted, FORM_STRING),
+    ITEMS(process, limits, json_note_layout),   END};
+static const struct json_layout process_item = OBJECT_ITEM(process, process_rows);
+
+static const struct json_layout crash_rows[] = {
+    VALUE(crash, description, FORM_STRING), VALUE(crash, signal, FORM_NONZERO),
+    VALUE(crash, pid, FORM_NONZERO),        NESTED(crash, site, FORM_INLINE, site_rows),
+    VALUE(crash, raw, FORM_SPOOLED),        END};
+static const struct json_layout crash_item = OBJECT_ITEM(crash, crash_rows);
+
+static const struct json_layout run_rows[] = {
+    VALUE(run, command, FORM_STRING),   VALUE(run, ending, FORM_STRING),
+    VALUE(run, status, FORM_NUMBER),    VALUE(run, pid, FORM_NONZERO),
+    VALUE(run, unchecked, FORM_STRING), VALUE(run, repeat, FORM_STRING),
+    VALUE(run, idle, FORM_FLAG),        VALUE(run, rank, FORM_RANK),
+    VALUE(run, varied, FORM_BOOLEAN),   ITEMS(run, processes, process_item),
+    ITEMS(run, crashes, crash_item),    END};
+const struct json_layout json_run_layout = OBJECT_ITEM(run, run_rows);
+
+static const struct json_layout place_rows[] = {
+    VALUE(place, file, FORM_STRING),     VALUE(place, path, FORM_STRING),
+    VALUE(place, line, FORM_NONZERO),    VALUE(place, column, FORM_NONZERO),
+    VALUE(place, function, FORM_STRING), VALUE(place, module, FORM_STRING),
+    VALUE(place, offset, FORM_NONZERO),  END};
+
+static const struct json_layout timer_rows[] = {VALUE(timer, kind, FORM_STRING),
+                                                NESTED(timer, place, FORM_INLINE, place_rows),
+                                                VALUE(timer, team_size, FORM_NONZERO),
+                                                VALUE(timer, count, FORM_LARGE),
+                                                VALUE(timer, inclusive_ns, FORM_LARGE),
+                                                VALUE(timer, exclusive_ns, FORM_LARGE),
+                                                VALUE(timer, imbalance_ns, FORM_LARGE),
+                                                VALUE(timer, schedule, FORM_STRING),
+                                                VALUE(timer, iterations, FORM_NONZERO),
+                                                VALUE(timer, chunk, FORM_NONZERO),
+                                                END};
+const struct json_layout json_timer_layout = OBJECT_ITEM(timer, timer_rows);
+
+static const struct json_layout region_rows[] = {
+    VALUE(region, kind, FORM_STRING),      NESTED(region, place, FORM_INLINE, place_rows),
+    VALUE(region, team_size, FORM_NUMBER), VALUE(region, count, FORM_NUMBER),
+    VALUE(region, checked, FORM_NUMBER),   VALUE(region, instrumented, FORM_BOOLEAN),
+    VALUE(region, external, FORM_FLAG),    VALUE(region, merged, FORM_FLAG),
+    VALUE(region, uncertain, FORM_FLAG),   END};
+const struct json_layout json_region_layout = OBJECT_ITEM(region, region_rows);

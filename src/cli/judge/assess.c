@@ -1,0 +1,122 @@
+#include "judge/assess.h"
+
+#include "base/message.h"
+#include "base/path.h"
+#include "base/string.h"
+#include "launch/environment.h"
+#include "launch/tsan_options.h"
+#include "toolchain/locate.h"
+
+#include <signal.h>
+#include <strings.h>
+
+static const char *name_of(const struct process *process) {
+  const char *name = process->program ? path_name(process->program) : "the program";
+  return process->rank < 0 ? name : string_format("%s (rank %ld)", name, process->rank);
+}
+
+// Why part of an instrumented process's work may have escaped the check, or NULL.
+static const char *gap_in(const struct run *run, const struct process *process) {
+  if (process_lacks_sanitizer(process))
+    return NULL;
+  if (process->stop_cause)
+    return string_format("checking stopped in %s: %s", name_of(process),
+                         process->stop_text ? process->stop_text : process->stop_cause);
+  if (process->unreadable)
+    return string_format("%s was removed or changed, so nothing shows that it was instrumented",
+                         process->unreadable);
+  if (run_cut_short(run, process))
+    return string_format("%s, process %ld, did not finish: it was killed, called _exit or exec, or "
+                         "is still running",
+                         name_of(process), process->pid);
+  return NULL;
+}
+
+// Why a process gave nothing to check, or NULL.
+static const char *idleness_of(const struct process *process) {
+  if (process_lacks_sanitizer(process))
+    return string_format("%s is not instrumented; build it with `archer cc` or `archer c++`",
+                         name_of(process));
+  if (!process->instrumented)
+    return string_format("the parallel code of %s is not instrumented; -fsanitize=thread is needed "
+                         "to compile it, not only to link it, so build it with `archer cc`",
+                         name_of(process));
+  if (!process->concurrent)
+    return string_format("nothing ran concurrently in %s: no team had two threads; see to "
+                         "OMP_NUM_THREADS, OMP_THREAD_LIMIT, and num_threads and if clauses",
+                         name_of(process));
+  return NULL;
+}
+
+void assess_run(struct run *run, const char *unstarted, string_list *notes) {
+  bool any_checked = false;
+  LIST_EACH (crash, run->crashes)
+    if (!run->unchecked && !crash->signal)
+      run->unchecked = string_format("the sanitizer gave up: %s", crash->description);
+  LIST_EACH (process, run->processes) {
+    any_checked = any_checked || process_was_checked(process);
+    if (!run->unchecked)
+      run->unchecked = gap_in(run, process);
+    LIST_EACH (limit, process->limits)
+      notes_add(notes, *limit);
+  }
+  run->idle = !any_checked && !run->unchecked;
+  LIST_EACH (process, run->processes) {
+    const char *idleness = gap_in(run, process) ? NULL : idleness_of(process);
+    if (idleness && !any_checked && !run->unchecked)
+      run->unchecked = idleness;
+    else if (idleness && idleness != run->unchecked)
+      notes_add(notes, idleness);
+  }
+  if (!any_checked && !run->unchecked)
+    run->unchecked = unstarted;
+}
+
+// Why the library cannot have started, or NULL.
+static const char *find_obstacle(const char *name) {
+  const char *tool = getenv("OMP_TOOL");
+  if (tool && *tool && strcasecmp(tool, "enabled") != 0)
+    return string_format("the library never started, because OMP_TOOL is \"%s\"", tool);
+  if (string_after(environment_runtime_of(name), "libgomp") && !locate_libomp())
+    return string_format("the library never started: %s runs on libgomp, and libomp was not found; "
+                         "install libomp-19-dev, or set ARCHER_LIBOMP",
+                         name);
+  return NULL;
+}
+
+static const char *explain_missing_record(const char *name) {
+  if (environment_is_instrumented(name))
+    return string_format("the library never started, and nothing ran concurrently: %s reached no "
+                         "OpenMP construct, or was built without -fopenmp",
+                         name);
+  if (environment_runtime_of(name))
+    return string_format("%s is not instrumented; build it with `archer cc` or `archer c++`", name);
+  return string_format("the library never started: %s is not instrumented, and no process below it "
+                       "used OpenMP with the environment that archer set",
+                       name);
+}
+
+// The sanitizer logs each fault and abort that it sees, so one without a log is its own doing.
+static void explain_silent_death(struct run *run, const char *name, string_list *notes) {
+  if (!string_is(run->ending, ENDING_SIGNAL) || run->crashes.count)
+    return;
+  long signal = run->status - STATUS_SIGNAL_BASE;
+  const char *halts = tsan_options_get(getenv("TSAN_OPTIONS"), "halt_on_error");
+  if (signal == SIGABRT && string_is_any(halts, (const char *[]){"1", "true", "yes", NULL})) {
+    run->ending = ENDING_EXIT;
+    run->status = 0;
+    run->unchecked = "halt_on_error ended the program at its first report";
+  } else if ((signal == SIGABRT || signal == SIGSEGV) && !run->processes.count &&
+             environment_is_instrumented(name)) {
+    notes_add(notes, "the sanitizer itself may have failed to start; see any message above, "
+                     "and run `archer doctor`");
+  }
+}
+
+void assess_launched_run(struct run *run, const char *name, string_list *notes) {
+  explain_silent_death(run, name, notes);
+  const char *obstacle = run->processes.count ? NULL : find_obstacle(name);
+  if (obstacle)
+    run->unchecked = obstacle;
+  assess_run(run, run->processes.count ? NULL : explain_missing_record(name), notes);
+}

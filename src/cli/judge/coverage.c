@@ -1,0 +1,118 @@
+#include "judge/coverage.h"
+
+#include "base/message.h"
+#include "base/path.h"
+#include "base/string.h"
+
+#include <string.h>
+
+enum region_state coverage_state(const struct region *region) {
+  if (!region->count)
+    return region->uncertain ? REGION_UNKNOWN : REGION_NEVER_REACHED;
+  if (region->team_size < 2)
+    return REGION_ONE_THREAD;
+  if (!region->instrumented || !region->checked)
+    return REGION_UNCHECKED;
+  return region->checked < region->count ? REGION_SAMPLED : REGION_CHECKED;
+}
+
+const char *coverage_state_name(enum region_state state) {
+  static const char *const names[] = {
+      [REGION_SAMPLED] = "sampled",     [REGION_CHECKED] = "checked",
+      [REGION_UNCHECKED] = "unchecked", [REGION_ONE_THREAD] = "one-thread",
+      [REGION_UNKNOWN] = "unknown",     [REGION_NEVER_REACHED] = "never-reached"};
+  return names[state];
+}
+
+// Within a site: by team size, and those without executions last, the best first.
+static int by_place(const void *left, const void *right) {
+  const struct region *one = left, *other = right;
+  int order = place_compare(&one->place, &other->place);
+  order = order ? order : !one->count - !other->count;
+  order = order ? order : (one->team_size > other->team_size) - (one->team_size < other->team_size);
+  order = order ? order : (int)coverage_state(one) - (int)coverage_state(other);
+  return order ? order : strcmp(one->kind ? one->kind : "", other->kind ? other->kind : "");
+}
+
+static void tidy_regions(struct regions *regions) {
+  struct regions old = *regions;
+  LIST_SORT(old, by_place);
+  *regions = (struct regions){0};
+  LIST_EACH (region, old)
+    if (region->count || region == old.items ||
+        place_compare(&region[-1].place, &region->place) != 0)
+      regions_add(regions, region);
+  regions_free(&old);
+}
+
+static bool is_counted(const struct region *region) {
+  return (region->place.module || region->place.file) && !region->external && !region->merged;
+}
+
+static void add_to_sites(struct coverage *coverage, const struct region *region) {
+  enum region_state state = coverage_state(region);
+  struct covered_site *site =
+      coverage->sites.count ? &coverage->sites.items[coverage->sites.count - 1] : NULL;
+  if (!site || place_compare(&site->regions->place, &region->place) != 0) {
+    site = LIST_ADD(coverage->sites);
+    *site = (struct covered_site){.regions = region, .state = state};
+  }
+  site->region_count = (size_t)(region - site->regions) + 1;
+  site->state = state < site->state ? state : site->state;
+}
+
+struct coverage coverage_measure(struct regions *regions, run_list runs) {
+  struct coverage coverage = {0};
+  tidy_regions(regions);
+  LIST_EACH (region, *regions) {
+    if (is_counted(region))
+      add_to_sites(&coverage, region);
+    if (region->instrumented && region->team_size > 1 && (is_counted(region) || region->merged)) {
+      coverage.executions += region->count;
+      coverage.checked_executions += region->checked;
+    }
+  }
+  LIST_EACH (site, coverage.sites)
+    coverage.in_state[site->state]++;
+  LIST_EACH (run, runs)
+    LIST_EACH (process, run->processes)
+      coverage.unlisted = coverage.unlisted ? coverage.unlisted : process->unlisted;
+  return coverage;
+}
+
+long coverage_covered(const struct coverage *coverage) {
+  return coverage->in_state[REGION_CHECKED] + coverage->in_state[REGION_SAMPLED];
+}
+
+double coverage_percent(long part, long whole) {
+  if (part >= whole)
+    return whole ? 100 : 0;
+  return (double)(long)((double)part * 1000 / (double)whole) / 10;
+}
+
+static const char *shortfall(const struct coverage *coverage, double percent) {
+  long covered = coverage_covered(coverage), all = (long)coverage->sites.count;
+  if (percent <= 0)
+    return NULL;
+  if (coverage->unlisted)
+    return string_format("coverage of %g%% is required, but the regions of %s cannot be listed",
+                         percent, path_name(coverage->unlisted));
+  if (all && (double)covered * 100 / (double)all >= percent)
+    return NULL;
+  return string_format("coverage is %g%%, below the required %g%%", coverage_percent(covered, all),
+                       percent);
+}
+
+void coverage_require(const struct coverage *coverage, double percent, struct verdict *verdict) {
+  const char *lack = shortfall(coverage, percent);
+  if (!lack)
+    return;
+  if (verdict->outcome >= OUTCOME_FAILED) {
+    verdict->outcome = OUTCOME_UNCHECKED;
+    verdict->status = STATUS_UNCHECKED;
+    lack = string_format("not checked enough: %s", lack);
+    verdict->trouble = verdict->trouble ? string_format("%s (%s)", lack, verdict->trouble) : lack;
+  } else {
+    verdict->trouble = verdict->trouble ? string_format("%s; %s", verdict->trouble, lack) : lack;
+  }
+}

@@ -1,0 +1,118 @@
+#include "judge/verdict.h"
+
+#include "base/message.h"
+#include "base/string.h"
+
+#include <signal.h>
+#include <string.h>
+
+static bool is_fault(long signal) {
+  return signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL ||
+         signal == SIGABRT || signal == SIGTRAP || signal == SIGSYS;
+}
+
+static struct verdict signalled(long signal) {
+  const char *name = strsignal((int)signal);
+  struct verdict verdict = {.status = STATUS_SIGNAL_BASE + signal};
+  verdict.outcome = is_fault(signal) ? OUTCOME_CRASHED : OUTCOME_INTERRUPTED;
+  verdict.trouble =
+      string_format(is_fault(signal) ? "the program crashed with signal %ld (%s)"
+                                     : "the program was ended by signal %ld (%s) before its end",
+                    signal, name);
+  return verdict;
+}
+
+static struct verdict troubled(enum outcome outcome, long status, const char *trouble) {
+  return (struct verdict){.outcome = outcome, .status = status, .trouble = trouble};
+}
+
+static struct verdict judge_run(const struct run *run) {
+  if (string_is(run->ending, ENDING_NOT_STARTED))
+    return troubled(OUTCOME_NOT_STARTED, run->status, run->unchecked);
+  if (string_is(run->ending, ENDING_TIMEOUT))
+    return troubled(OUTCOME_TIMEOUT, STATUS_TIMEOUT, "the program timed out and was stopped");
+  // The sanitizer aborts after its own errors and after a fault, so its log comes before the status.
+  bool sanitizer_gave_up = false;
+  LIST_EACH (crash, run->crashes) {
+    if (crash->signal)
+      return signalled(crash->signal);
+    sanitizer_gave_up = true;
+  }
+  if (string_is(run->ending, ENDING_SIGNAL) && !sanitizer_gave_up)
+    return signalled(run->status - STATUS_SIGNAL_BASE);
+  const char *failure =
+      run->status ? string_format("the program exited with status %ld", run->status) : NULL;
+  if (run->unchecked)
+    return troubled(OUTCOME_UNCHECKED, STATUS_UNCHECKED,
+                    failure && !sanitizer_gave_up
+                        ? string_format("not checked: %s (%s)", run->unchecked, failure)
+                        : string_format("not checked: %s", run->unchecked));
+  return troubled(failure ? OUTCOME_FAILED : OUTCOME_CLEAN, run->status, failure);
+}
+
+const char *verdict_trouble_of(const struct run *run) {
+  return judge_run(run).trouble;
+}
+
+// As under one `archer run`, a rank may leave all parallel work to the others.
+static bool is_idle_rank(const struct run *run) {
+  return run->rank >= 0 && run->idle && !run->status && !run->crashes.count &&
+         string_is(run->ending, ENDING_EXIT);
+}
+
+static const char *name_unfinished_ranks(run_list runs, const char *trouble) {
+  rank_list ranks = {0};
+  LIST_EACH (run, runs)
+    LIST_EACH (process, run->processes)
+      if (!run->varied && process->rank >= 0 && !process->finished &&
+          (run->status || run_cut_short(run, process)))
+        *LIST_ADD(ranks) = process->rank;
+  ranks_sort(&ranks);
+  if (trouble && ranks.count && (ranks.count > 1 || !string_has(trouble, ranks_name(ranks))))
+    trouble = string_format("%s; %s did not finish", trouble, ranks_name(ranks));
+  LIST_FREE(ranks);
+  return trouble;
+}
+
+struct verdict verdict_reach(run_list runs, finding_list findings) {
+  struct verdict verdict = troubled(OUTCOME_CLEAN, 0, NULL);
+  if (!runs.count)
+    verdict = troubled(OUTCOME_UNCHECKED, STATUS_UNCHECKED, "not checked: no run is on record");
+  bool only_logs = true, any_rank_checked = false;
+  LIST_EACH (run, runs)
+    any_rank_checked = any_rank_checked || (run->rank >= 0 && !run->unchecked);
+  LIST_EACH (run, runs) {
+    only_logs = only_logs && !run->ending && !run->processes.count && !run->crashes.count;
+    struct verdict own = judge_run(run);
+    if (run->varied || own.outcome >= verdict.outcome || (any_rank_checked && is_idle_rank(run)))
+      continue;
+    verdict = own;
+    if (run->rank >= 0)
+      verdict.trouble = string_format("%s, in rank %ld", own.trouble, run->rank);
+    else if (runs.count > 1 && run->command && !run->repeat && own.trouble)
+      verdict.trouble = string_format("%s, in the run of %s", own.trouble, run->command);
+  }
+  verdict.trouble = name_unfinished_ranks(runs, verdict.trouble);
+  LIST_EACH (finding, findings) {
+    verdict.known += (*finding)->known;
+    verdict.new_races += !(*finding)->known && finding_is_race(*finding);
+    verdict.new_others += !(*finding)->known && !finding_is_race(*finding);
+  }
+  if (verdict.new_races || verdict.new_others) {
+    verdict.outcome = OUTCOME_FINDINGS;
+    verdict.status = STATUS_FINDING;
+    // That a bare log cannot prove a program clean is beside the point once it shows a race.
+    if (only_logs)
+      verdict.trouble = NULL;
+  }
+  return verdict;
+}
+
+const char *verdict_outcome_name(enum outcome outcome) {
+  static const char *const names[] = {
+      [OUTCOME_FINDINGS] = "findings",       [OUTCOME_NOT_STARTED] = "not-started",
+      [OUTCOME_TIMEOUT] = "timeout",         [OUTCOME_CRASHED] = "crashed",
+      [OUTCOME_INTERRUPTED] = "interrupted", [OUTCOME_UNCHECKED] = "unchecked",
+      [OUTCOME_FAILED] = "failed",           [OUTCOME_CLEAN] = "clean"};
+  return names[outcome];
+}

@@ -1,0 +1,34 @@
+// Decides what a result means.
+#ifndef ARCHER_CLI_VERDICT_H
+#define ARCHER_CLI_VERDICT_H
+
+#include "model/result.h"
+
+// In order of precedence.
+enum outcome {
+  OUTCOME_FINDINGS,
+  OUTCOME_NOT_STARTED,
+  OUTCOME_TIMEOUT,
+  OUTCOME_CRASHED,
+  OUTCOME_INTERRUPTED,
+  OUTCOME_UNCHECKED,
+  OUTCOME_FAILED, // Checked without a finding, but the program's own status is not 0.
+  OUTCOME_CLEAN,
+};
+
+struct verdict {
+  enum outcome outcome;
+  long status;
+  // The worst thing that happened to any run, findings apart; NULL if all were clean.
+  const char *trouble;
+  long new_races;
+  long new_others;
+  long known;
+};
+
+struct verdict verdict_reach(run_list runs, finding_list findings);
+// What went wrong in one run, findings apart, or NULL.
+const char *verdict_trouble_of(const struct run *run);
+const char *verdict_outcome_name(enum outcome outcome);
+
+#endif

@@ -1,0 +1,24 @@
+#include "model/region.h"
+
+static uint64_t region_key(const struct region *region) {
+  uint64_t key = digest_number(digest_string(DIGEST_START, region->kind), region->team_size);
+  return place_digest(digest_number(key, region->instrumented), &region->place);
+}
+
+void regions_add(struct regions *regions, const struct region *region) {
+  uint64_t key = region_key(region);
+  size_t number = (size_t)table_get(&regions->number_by_key, key);
+  if (number) {
+    regions->items[number - 1].count += region->count;
+    regions->items[number - 1].checked += region->checked;
+    regions->items[number - 1].uncertain |= region->uncertain;
+    return;
+  }
+  *LIST_ADD(*regions) = *region;
+  table_set(&regions->number_by_key, key, (void *)regions->count);
+}
+
+void regions_free(struct regions *regions) {
+  LIST_FREE(*regions);
+  table_free(&regions->number_by_key, NULL);
+}

@@ -1,0 +1,36 @@
+// The program's constructs, and how often each was checked.
+#ifndef ARCHER_CLI_REGION_H
+#define ARCHER_CLI_REGION_H
+
+#include "base/memory.h"
+#include "base/table.h"
+#include "model/place.h"
+
+// One construct at one team size, summed over processes and runs. Both size and count are 0 for one
+// that was only seen in a binary.
+struct region {
+  const char *kind;
+  struct place place;
+  long team_size;
+  long count;
+  long checked;
+  bool instrumented;
+  bool external;  // In a library that is not instrumented at all.
+  bool merged;    // One call for several constructs, so that it has no line.
+  bool uncertain; // It may have run, although no execution is on record.
+};
+
+typedef LIST(struct region) region_list;
+
+// All zero is the empty set.
+struct regions {
+  struct region *items;
+  size_t count;
+  struct table number_by_key;
+};
+
+// Adds to the entry for the same construct and team size, if there is one.
+void regions_add(struct regions *regions, const struct region *region);
+void regions_free(struct regions *regions);
+
+#endif

@@ -1,0 +1,40 @@
+#include "model/run.h"
+
+#include "base/string.h"
+
+struct run *runs_add(run_list *runs) {
+  struct run *run = LIST_ADD(*runs);
+  run->rank = -1;
+  return run;
+}
+
+void run_free(struct run *run) {
+  LIST_EACH (process, run->processes)
+    LIST_FREE(process->limits);
+  LIST_EACH (crash, run->crashes)
+    LIST_FREE(crash->site.stack);
+  LIST_FREE(run->processes);
+  LIST_FREE(run->crashes);
+}
+
+bool process_was_unguided(const struct process *process) {
+  static const char *const causes[] = {"no-annotations", "disabled", "missing-callback", NULL};
+  return string_is_any(process->stop_cause, causes);
+}
+
+bool process_lacks_sanitizer(const struct process *process) {
+  return string_is(process->stop_cause, "no-tsan");
+}
+
+bool process_was_checked(const struct process *process) {
+  return process->instrumented && process->concurrent && !process_lacks_sanitizer(process) &&
+         !process_was_unguided(process);
+}
+
+// Only the first process's ending is seen; for any other, `_exit` looks like a kill. A worker's
+// parent has seen its ending, and would have failed the run.
+bool run_cut_short(const struct run *run, const struct process *process) {
+  bool ending_is_known =
+      run->ending && (process->pid == run->pid || (process->worker && !run->status));
+  return !process->finished && !ending_is_known && (process->concurrent || process->rank >= 0);
+}

@@ -1,0 +1,29 @@
+// The stages that turn runs into findings: launch, collect, symbolize and group. publish.h has the
+// rest: explain, judge and write.
+#ifndef ARCHER_CLI_PIPELINE_H
+#define ARCHER_CLI_PIPELINE_H
+
+#include "group/group.h"
+#include "launch/settings.h"
+
+#include <stdio.h>
+
+// All zero is empty.
+struct pipeline {
+  struct groups groups;
+  struct result result;
+};
+
+// Runs a program and adds the run, also if it could not be started. Gives the signal with which the
+// user asked for an end, or 0.
+int pipeline_run(struct pipeline *pipeline, struct launch launch);
+// These add what was saved: a file or folder, a result or log, and a result. False after a message.
+bool pipeline_read(struct pipeline *pipeline, const char *path);
+bool pipeline_read_stream(struct pipeline *pipeline, FILE *stream, const char *path);
+bool pipeline_read_result(struct pipeline *pipeline, FILE *stream, const char *path);
+// Brings the result's findings up to date, and gives those that are reported.
+finding_list pipeline_list_findings(struct pipeline *pipeline);
+// Empties it, and keeps the settings of its groups.
+void pipeline_clear(struct pipeline *pipeline);
+
+#endif

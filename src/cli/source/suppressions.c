@@ -1,0 +1,62 @@
+#include "source/suppressions.h"
+
+#include "base/message.h"
+#include "base/output_file.h"
+#include "base/path.h"
+#include "base/string.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { LARGEST_FILE = 16 << 20 };
+
+static bool read_rule(struct suppressions *suppressions, const char *line, const char *path,
+                      long number) {
+  static const char *const types[] = {"race",   "race_top", "mutex",           "thread",
+                                      "signal", "deadlock", "called_from_lib", NULL};
+  if (!*line || *line == '#')
+    return true;
+  size_t type_length = strcspn(line, ":");
+  const char *type = string_trim(line, type_length);
+  if (!line[type_length] || !string_is_any(type, types))
+    return message_print(
+        "%s:%ld: \"%.80s\" is not a suppression; write TYPE:PATTERN, where TYPE is "
+        "race, race_top, mutex, thread, signal, deadlock or called_from_lib",
+        path, number, line);
+  const char *pattern = string_trim(line + type_length + 1, strlen(line + type_length + 1));
+  if (!*pattern)
+    return message_print("%s:%ld: \"%s\" has no pattern; to hide everything, write %s:*", path,
+                         number, line, type);
+  *LIST_ADD(suppressions->rules) = (struct suppression){type, pattern};
+  return true;
+}
+
+bool suppressions_read(struct suppressions *suppressions, const char *path) {
+  struct text contents = {0};
+  bool good = path_read(path, LARGEST_FILE, &contents);
+  if (!good)
+    message_print("cannot read the suppressions %s: %s", path,
+                  errno == EFBIG ? "it is larger than 16 MiB" : strerror(errno));
+  else if (strlen(contents.data) != contents.length)
+    good = message_print("%s is not plain text; save it as UTF-8", path);
+  const char *line = string_skip_bom(contents.data);
+  for (long number = 1; good && *line; number++) {
+    size_t length = strcspn(line, "\r\n");
+    good = read_rule(suppressions, string_trim(line, length), path, number);
+    line += length;
+    line += string_after(line, "\r\n") ? 2 : *line != '\0';
+  }
+  text_free(&contents);
+  return good;
+}
+
+bool suppressions_write(const struct suppressions *suppressions, const char *path) {
+  struct output_file file;
+  if (output_file_open(&file, path)) {
+    LIST_EACH (rule, suppressions->rules)
+      fprintf(file.stream, "%s:%s\n", rule->type, rule->pattern);
+    if (output_file_commit(&file))
+      return true;
+  }
+  return message_print("cannot write %s: %s", path, strerror(errno));
+}

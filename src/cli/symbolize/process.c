@@ -1,0 +1,83 @@
+#include "symbolize/process.h"
+
+#include "base/string.h"
+#include "symbolize/sites.h"
+
+// Gives false if the region's binary is gone.
+static bool add_region(const struct record *record, struct region *region,
+                       struct regions *regions) {
+  const char *module = region->place.module;
+  struct binary *binary = record_binary(record, module ? module : record->process.program);
+  if (!binary)
+    return false;
+  region->instrumented = module ? binary_place(binary, region->place.offset - 1)->instrumented
+                                : binary_is_instrumented(binary);
+  region->external =
+      binary != record_binary(record, record->process.program) && !binary_is_instrumented(binary);
+  if (process_was_unguided(&record->process))
+    return true;
+  if (module)
+    sites_add_executed(regions, binary, region);
+  else
+    regions_add(regions, region);
+  return true;
+}
+
+static void list_regions(struct record *record, struct regions *regions) {
+  struct process *process = &record->process;
+  struct listing listing = {.uncertain = !process->finished || process->stop_cause};
+  LIST_EACH (region, record->regions)
+    listing.hidden_sites = listing.hidden_sites || !region->place.module;
+  for (size_t i = 0; i <= record->modules.count; i++) {
+    listing.module = i ? record->modules.items[i - 1] : process->program;
+    struct binary *binary = record_binary(record, listing.module);
+    if (binary ? binary_is_instrumented(binary) && !sites_list_regions(regions, binary, listing)
+               : !i)
+      process->unlisted = listing.module;
+  }
+}
+
+static void add_timers(const struct record *record, struct profile *profile) {
+  size_t *merged = memory_zeroed((record->timers.count + 1) * sizeof *merged);
+  for (size_t i = 0; i < record->timers.count; i++) {
+    struct timer timer = record->timers.items[i];
+    struct binary *binary = record_binary(record, timer.place.module);
+    if (binary)
+      sites_locate_timer(&timer, binary);
+    timer.parent = merged[timer.parent];
+    const struct timer *parent = timer.parent ? &profile->timers.items[timer.parent - 1] : NULL;
+    // Only the first thread of gcc's `parallel for` is told the loop's site, which is the region's.
+    if (parent && !timer.place.module && string_is(timer.kind, "loop") &&
+        string_is(parent->kind, "parallel"))
+      timer.place = parent->place;
+    if (parent && timer.place.module && !timer.place.function)
+      timer.place.function = parent->place.function;
+    merged[i + 1] = profile_add(profile, &timer);
+  }
+  free(merged);
+}
+
+void process_symbolize(struct record *record, struct regions *regions, struct profile *profile) {
+  struct process *process = &record->process;
+  bool any_concurrent = false;
+  const char *missing = NULL;
+  LIST_EACH (region, record->regions) {
+    if (!add_region(record, region, regions)) {
+      missing = region->place.module ? region->place.module : process->program;
+    } else if (!process_was_unguided(process) && region->team_size > 1) {
+      any_concurrent = true;
+      process->instrumented = process->instrumented || region->instrumented;
+    }
+  }
+  process->unlisted = missing;
+  list_regions(record, regions);
+  add_timers(record, profile);
+  if (!any_concurrent && !missing) {
+    struct binary *program = record_binary(record, process->program);
+    missing = program ? NULL : process->program;
+    process->instrumented = program && binary_is_instrumented(program);
+    LIST_EACH (region, record->regions)
+      process->instrumented = process->instrumented || region->instrumented;
+  }
+  process->unreadable = process->instrumented ? NULL : missing;
+}

@@ -1,0 +1,110 @@
+#include "symbolize/sites.h"
+
+#include "base/string.h"
+#include "binary/x86/forks.h"
+#include "source/source.h"
+
+#include <string.h>
+
+// The runtime may be called from a clause's line, and for a loop from the loop's own.
+static bool is_directive_of(const struct directive *directive, const char *kind, long line) {
+  static const char *const loops[] = {" for", " distribute", " loop", " taskloop", NULL};
+  if (line <= directive->last_own_line)
+    return true;
+  if (string_is(kind, "parallel"))
+    return string_has(directive->text, "distribute parallel");
+  return string_is(kind, "loop") && string_has_any(directive->text, loops);
+}
+
+// flang calls the runtime from a line of the region's body.
+static long fortran_directive_above(const struct source *source, long line) {
+  for (const char *text; (text = source_line(source, line)); line--) {
+    text += strspn(text, " \t");
+    if (*text && strchr("!cC*", *text) && strncasecmp(text + 1, "$omp", strlen("$omp")) == 0 &&
+        strcasestr(text, "parallel") && !strcasestr(text, " end"))
+      return line;
+  }
+  return 0;
+}
+
+static void set_line(struct place *place, const struct code_place *code, const char *kind) {
+  place->function = code->function;
+  place->file = code->file;
+  place->line = code->line;
+  place->column = code->column;
+  if (!code->file)
+    return;
+  const struct source *source = source_open(code->file);
+  place->path = source->path;
+  const struct directive *directive = source_directive_around(source, code->line);
+  long line = directive && is_directive_of(directive, kind, code->line) ? directive->first_line : 0;
+  if (!source->directives.count && string_is(kind, "parallel"))
+    line = fortran_directive_above(source, code->line);
+  if (line) {
+    const char *text = source_line(source, line);
+    place->line = line;
+    place->column = text ? (long)strspn(text, " \t") + 1 : 0;
+  }
+}
+
+static void locate(struct place *place, struct binary *binary, const char *kind) {
+  const struct fork *fork = forks_find(forks_of(binary), place->offset);
+  struct code_place code = *binary_place(binary, place->offset - 1);
+  if (fork && fork->places.count == 1)
+    code = *fork->places.items;
+  else if (fork)
+    code.line = code.column = 0;
+  set_line(place, &code, fork ? fork->kind : kind);
+}
+
+void sites_locate_timer(struct timer *timer, struct binary *binary) {
+  struct place *place = &timer->place;
+  locate(place, binary, timer->kind);
+  // gcc makes the same call for both kinds of barrier.
+  if (place->file && string_is(timer->kind, "implicit_barrier") &&
+      string_has(source_line(source_open(place->file), place->line), "omp barrier"))
+    timer->kind = string_keep("barrier");
+}
+
+static void add_unexecuted(struct regions *regions, const struct fork *fork, const char *module,
+                           bool uncertain) {
+  LIST_EACH (code, fork->places) {
+    struct region region = {.kind = fork->kind,
+                            .place = {.module = module, .offset = (long)fork->offset},
+                            .instrumented = code->instrumented,
+                            .uncertain = uncertain};
+    set_line(&region.place, code, fork->kind);
+    if (region.place.line)
+      regions_add(regions, &region);
+  }
+}
+
+void sites_add_executed(struct regions *regions, struct binary *binary, struct region *region) {
+  const struct fork *fork = forks_find(forks_of(binary), region->place.offset);
+  locate(&region->place, binary, region->kind);
+  region->merged = fork && fork->places.count > 1;
+  if (region->merged && !region->external)
+    add_unexecuted(regions, fork, region->place.module, true);
+  regions_add(regions, region);
+}
+
+// Whether a call starts a league, or lies in an outlined body, which may be a league's.
+static bool may_be_of_league(struct binary *binary, const struct fork *fork) {
+  const struct symbol *function = machine_function_at(binary_machine(binary), fork->offset - 1);
+  return string_is(fork->kind, "teams") || (function && forks_is_body(function));
+}
+
+bool sites_list_regions(struct regions *regions, struct binary *binary, struct listing listing) {
+  const struct forks *forks = forks_of(binary);
+  bool complete = !forks->unreadable, hidden_league = false;
+  LIST_EACH (fork, forks->calls)
+    hidden_league = hidden_league || (listing.hidden_sites && string_is(fork->kind, "teams"));
+  LIST_EACH (fork, forks->calls) {
+    if (string_is(fork->kind, "task"))
+      continue;
+    complete = complete && fork->places.items->line;
+    add_unexecuted(regions, fork, listing.module,
+                   listing.uncertain || (hidden_league && may_be_of_league(binary, fork)));
+  }
+  return complete;
+}
