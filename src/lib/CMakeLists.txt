@@ -24,7 +24,7 @@ target_compile_options(archer_objects PRIVATE -fno-sanitize=all -fno-builtin -fn
 # nodelete: libomp unloads its tool at a hard pause, while import slots still point into it.
 add_library(archer_shared SHARED $<TARGET_OBJECTS:archer_objects>)
 target_link_options(archer_shared PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:--as-needed
-  -fno-sanitize=all)
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map -fno-sanitize=all)
 target_link_libraries(archer_shared PRIVATE ${CMAKE_DL_LIBS} pthread)
 set_target_properties(archer_shared PROPERTIES OUTPUT_NAME archer)
 

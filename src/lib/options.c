@@ -8,37 +8,27 @@
 
 struct options options;
 
-static const struct option {
-  const char *name;
-  int *value;
-  int initial;
-  const char *help;
-} table[] = {
+SECTION_DECLARE(const struct option, archer_options);
+
+SECTION_ENTRY(archer_options)
+static const struct option table[] = {
     {"enable", &options.enable, 1, "0 switches Archer off"},
     {"verbose", &options.verbose, 0, "say at start-up whether Archer is checking"},
     {"help", &options.help, 0, "print this list"},
-    {"ignore_serial", &options.ignore_serial, 0, "check nothing outside parallel regions"},
     {"flush_edge", &options.flush_edge, 1,
      "flushes order each other; 0 finds more races, but flags hand-made synchronization"},
-    {"stagger", &options.stagger, 1,
-     "threads set out in turn in a region's first run; 0 misses some simultaneous accesses"},
-    {"tasking", &options.tasking, 0, "find races between tasks that one thread happens to run"},
-    {"steer", &options.steer, 0, "a seed for short waits that change the schedule; 0 for none"},
-    {"sample", &options.sample, 0, "check each region's first runs, and ever fewer later ones"},
-    {"profile", &options.profile, 0, "time the OpenMP constructs"},
     {"flush_shadow", &options.flush_shadow, 0,
      "drop TSan's access history after each outermost region"},
     {"all_memory", &options.all_memory, 0, "no effect: omp_all_memory is always honoured"},
     {"print_max_rss", &options.print_max_rss, 0, "print the peak memory use at exit"},
     {"report_data_leak", &options.report_data_leak, 0, "fail if Archer leaks one of its records"},
 };
-enum { OPTION_COUNT = sizeof table / sizeof *table };
 
 #define BLANKS " \t"
 #define SEPARATORS BLANKS ",:;\r\n"
 
 static const struct option *find(const char *name, size_t length) {
-  for (const struct option *option = table; option < table + OPTION_COUNT; option++)
+  SECTION_EACH (const struct option, option, archer_options)
     if (strlen(option->name) == length && strncmp(option->name, name, length) == 0)
       return option;
   return NULL;
@@ -75,7 +65,7 @@ static const char *apply(const char *text) {
 }
 
 void options_parse(const char *text) {
-  for (const struct option *option = table; option < table + OPTION_COUNT; option++)
+  SECTION_EACH (const struct option, option, archer_options)
     *option->value = option->initial;
   while (text && *(text += strspn(text, SEPARATORS)))
     text = apply(text);
@@ -84,7 +74,7 @@ void options_parse(const char *text) {
 void options_print_help(void) {
   log_plain("Archer " ARCHER_VERSION ". ARCHER_OPTIONS holds NAME=INTEGER settings, separated by "
             "spaces, commas or colons.\nThe defaults:");
-  for (const struct option *option = table; option < table + OPTION_COUNT; option++)
+  SECTION_EACH (const struct option, option, archer_options)
     log_plain("  %s=%d%*s%s", option->name, option->initial, 18 - (int)strlen(option->name), "",
               option->help);
 }

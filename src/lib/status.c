@@ -32,25 +32,6 @@ static const struct notice causes[] = {
     [STOP_ENDED] = {"ended", false, "the program ended checking through omp_control_tool"},
 };
 
-static const struct notice limits[] = {
-    [LIMIT_IMPORTS] = {"", true,
-                       "the OpenMP runtime's own calls could not be hidden from the sanitizer; if "
-                       "reports name it, set TSAN_OPTIONS=ignore_noninstrumented_modules=1"},
-    [LIMIT_PAUSED] = {"", false, "the program paused checking through omp_control_tool"},
-    [LIMIT_NO_FIBERS] = {"", true,
-                         "tasking=1: tasks that one thread runs count as ordered, since the "
-                         "program has thread-local data or no symbol table"},
-    [LIMIT_FIBER_COUNT] = {"", true,
-                           "tasking=1: there are more tasks than fibers, so some that one thread "
-                           "runs count as ordered"},
-    [LIMIT_FIBER_TIME] = {"", true,
-                          "tasking=1: the tasks are very short, so only a share of them are "
-                          "checked against others on their thread"},
-    [LIMIT_STEER_TIME] = {"", true,
-                          "steer: the waits have used up their time, so later constructs are "
-                          "steered less"},
-};
-
 static void changed(void) {
   if (status_on_change)
     status_on_change();
@@ -74,14 +55,11 @@ void status_limit(enum limit limit) {
   unsigned bit = 1U << limit;
   if ((status.limits & bit) || (atomic_fetch_or(&status.limits, bit) & bit))
     return;
-  if (limits[limit].told)
-    log_line("%s", limits[limit].text);
+  /* These come of a setting, or of so many programs that a line would be noise. */
+  if (limit != LIMIT_PAUSED && limit != LIMIT_IGNORE_SERIAL && limit != LIMIT_FLUSH &&
+      limit != LIMIT_SHADOW_RESET)
+    log_line("%s", limit_row(limit)->text);
   changed();
-}
-
-void status_concurrent(void) {
-  if (!status.concurrent && !atomic_exchange(&status.concurrent, true))
-    changed();
 }
 
 const char *status_cause_name(enum stop_cause cause) {
@@ -90,8 +68,4 @@ const char *status_cause_name(enum stop_cause cause) {
 
 const char *status_cause_text(enum stop_cause cause) {
   return causes[cause].text;
-}
-
-const char *status_limit_text(enum limit limit) {
-  return limits[limit].text;
 }

@@ -1,6 +1,8 @@
 /* Whether the process is being checked, and what has weakened the check. */
 #pragma once
 
+#include "common/limits.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -16,22 +18,11 @@ enum stop_cause {
   STOP_ENDED,
 };
 
-enum limit {
-  LIMIT_IMPORTS,
-  LIMIT_PAUSED,
-  LIMIT_NO_FIBERS,
-  LIMIT_FIBER_COUNT,
-  LIMIT_FIBER_TIME,
-  LIMIT_STEER_TIME,
-  LIMIT_COUNT,
-};
-
 /* Written by any thread, through the functions below. */
 extern struct status {
   _Atomic enum stop_cause stopped;
   atomic_uint limits; /* one bit for each enum limit */
   atomic_bool paused;
-  atomic_bool concurrent;
 } status;
 
 /* Called, if set, after each change that a run record must show at once. */
@@ -43,9 +34,5 @@ void status_stop(enum stop_cause cause);
 /* Notes a limit, and tells it the first time. */
 void status_limit(enum limit limit);
 
-/* Notes that two threads are being checked at once. */
-void status_concurrent(void);
-
 const char *status_cause_name(enum stop_cause cause);
 const char *status_cause_text(enum stop_cause cause);
-const char *status_limit_text(enum limit limit);

@@ -1,12 +1,8 @@
 /* The library's life: start, initialize, finalize and unload. */
 #include "base/timing.h"
 #include "log.h"
-#include "model/timed.h"
-#include "ompt/hooks.h"
-#include "ompt/rebind.h"
 #include "ompt/runtime.h"
 #include "options.h"
-#include "profile/print.h"
 #include "record.h"
 #include "sanitizer/imports.h"
 #include "status.h"
@@ -29,12 +25,16 @@ static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *to
   timing_start(
       (int (*)(clockid_t, struct timespec *))(uintptr_t)imports_from_libc("clock_gettime"));
   modules_start(imports_from_libc("dl_iterate_phdr"));
-  if (!threads_start())
+  hooks_find_runtime((const void *)(uintptr_t)lookup);
+  features_start(lookup);
+  if (!threads_start()) {
     status_stop(STOP_OUT_OF_MEMORY);
-  else if (!runtime_attach(lookup))
+  } else if (!runtime_attach(lookup)) {
     status_stop(STOP_MISSING_CALLBACK);
-  else
-    rebind_start();
+  } else {
+    hooks_start();
+    runtime_hook_new_modules();
+  }
   tsan_unseen_end(saved_errno);
   return !status.stopped;
 }
@@ -55,7 +55,7 @@ static void check_for_leaks(void) {
 /* Comes at exit or at a hard pause, and not at all after exit inside a region. */
 static void finalize(ompt_data_t *tool_data) {
   (void)tool_data;
-  hooks_expect_no_restart();
+  runtime.finalized = true;
   if (options.report_data_leak)
     check_for_leaks();
 }
@@ -63,9 +63,9 @@ static void finalize(ompt_data_t *tool_data) {
 __attribute__((destructor)) static void unload(void) {
   thread_prepare_exit();
   bool has_run = threads_newest() != NULL;
-  const struct timer *profile = has_run && options.profile ? timed_total() : NULL;
-  if (!record_finish(profile) && profile)
-    profile_print(profile);
+  if (has_run)
+    EMIT(process_exit, );
+  record_finish();
   struct rusage usage;
   if (has_run && options.print_max_rss && getrusage(RUSAGE_SELF, &usage) == 0)
     log_plain("MAX RSS[KBytes] during execution: %ld", usage.ru_maxrss);

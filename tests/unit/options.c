@@ -4,6 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+OPTION(seed, 0, "a number");
+OPTION(trial, 0, "a switch");
+
 /* Parses, and returns what was printed. */
 static const char *parse(const char *text) {
   static char printed[4096];
@@ -20,7 +23,7 @@ static const char *parse(const char *text) {
 }
 
 static void has_defaults(void) {
-  EXPECT(!*parse(NULL) && options.enable == 1 && options.flush_edge == 1 && !options.tasking);
+  EXPECT(!*parse(NULL) && options.enable == 1 && options.flush_edge == 1 && !option_trial);
   EXPECT(!*parse(" ,:\t") && options.enable == 1);
 }
 
@@ -31,21 +34,21 @@ static void takes_any_separator(void) {
       "verbose = 2; enable =0", "verbose=1 verbose=+2 enable=0"};
   for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
     EXPECT(!*parse(spellings[i]) && options.verbose == 2 && options.enable == 0);
-  EXPECT(!*parse("verbose ignore_serial") && options.verbose == 1 && options.ignore_serial == 1);
+  EXPECT(!*parse("verbose trial") && options.verbose == 1 && option_trial == 1);
 }
 
 static void names_each_fault_and_goes_on(void) {
-  static const char *const faults[][2] = {{"verbos=1 steer=5", "'verbos'"},
-                                          {"verbose=yes steer=5", "'yes'"},
-                                          {"verbose=1x steer=5", "'1x'"},
-                                          {"verbose= steer=5", "'verbose'"},
-                                          {"=1 steer=5", "'=1'"},
-                                          {"%s%n steer=5", "'%s%n'"},
-                                          {"verbose=99999999999 steer=5", "'99999999999'"}};
+  static const char *const faults[][2] = {{"verbos=1 seed=5", "'verbos'"},
+                                          {"verbose=yes seed=5", "'yes'"},
+                                          {"verbose=1x seed=5", "'1x'"},
+                                          {"verbose= seed=5", "'verbose'"},
+                                          {"=1 seed=5", "'=1'"},
+                                          {"%s%n seed=5", "'%s%n'"},
+                                          {"verbose=99999999999 seed=5", "'99999999999'"}};
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
     const char *printed = parse(faults[i][0]);
     EXPECT(strstr(printed, faults[i][1]) && strchr(printed, '\n') == printed + strlen(printed) - 1);
-    EXPECT(options.steer == 5 && options.verbose == 0);
+    EXPECT(option_seed == 5 && options.verbose == 0);
   }
 }
 

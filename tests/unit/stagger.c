@@ -1,9 +1,10 @@
 /* Waits are measured on a clock that moves on by a microsecond each time it is read. */
-#include "explore/stagger.h"
 #include "base/timing.h"
 #include "expect.h"
+#include "model/feature.h"
+#include "options.h"
 
-static struct stagger team;
+static struct team *team;
 
 static int step_clock(clockid_t clock, struct timespec *now) {
   static long time;
@@ -13,37 +14,48 @@ static int step_clock(clockid_t clock, struct timespec *now) {
   return 0;
 }
 
-/* In tenths of a millisecond. */
-static uint64_t wait_of(uint64_t stage, unsigned index, unsigned team_size) {
+enum then { STAYS, FINISHES, MEETS_SINGLE };
+
+/* A new thread's wait, in tenths of a millisecond. */
+static uint64_t wait_of(uint64_t barriers, unsigned index, unsigned team_size, enum then then) {
+  struct thread *thread = pages_get(record_sizes[RECORD_THREAD]);
+  struct member *member = pages_get(record_sizes[RECORD_MEMBER]);
+  *member =
+      (struct member){.team = team, .index = index, .team_size = team_size, .barriers = barriers};
   uint64_t start = timing_now();
-  stagger_wait(&team, (struct turn){stage, index, team_size});
-  return (timing_now() - start) * 10 / MILLISECOND;
+  listeners[0].stretch_begin(thread, member, NULL);
+  uint64_t waited = (timing_now() - start) * 10 / MILLISECOND;
+  member->work.kind = ompt_work_single_executor;
+  if (then == FINISHES)
+    listeners[0].barrier_begin(thread, member, BARRIER_EXPLICIT);
+  if (then == MEETS_SINGLE)
+    listeners[0].work_begin(thread, member);
+  return waited;
 }
 
 static void gives_up_in_turn(void) {
-  EXPECT(wait_of(0, 1, 2) == 0 && wait_of(0, 0, 2) == 10);
-  EXPECT(wait_of(0, 2, 4) == 10 && wait_of(0, 1, 4) == 20 && wait_of(0, 0, 4) == 30);
-  EXPECT(wait_of(0, 500, 1001) == 15 && wait_of(0, 0, 1001) == 30);
+  EXPECT(wait_of(0, 1, 2, STAYS) == 0 && wait_of(0, 0, 2, STAYS) == 10);
+  EXPECT(wait_of(0, 2, 4, STAYS) == 10 && wait_of(0, 0, 4, STAYS) == 30);
+  EXPECT(wait_of(0, 500, 1001, STAYS) == 15 && wait_of(0, 0, 1001, STAYS) == 30);
 }
 
 static void lets_the_next_go(void) {
-  stagger_finish(&team, (struct turn){0, 2, 3});
-  EXPECT(wait_of(0, 1, 3) == 0 && wait_of(0, 0, 3) == 20);
-  stagger_finish(&team, (struct turn){0, 1, 3});
-  stagger_finish(&team, (struct turn){0, 0, 3});
-  EXPECT(wait_of(0, 0, 3) == 0);
-  EXPECT(wait_of(1, 2, 3) == 0 && wait_of(1, 1, 3) == 10);
+  EXPECT(wait_of(0, 2, 3, FINISHES) == 0 && wait_of(0, 0, 3, STAYS) == 20);
+  EXPECT(wait_of(0, 1, 3, FINISHES) == 0 && wait_of(0, 0, 3, FINISHES) == 0);
+  EXPECT(wait_of(1, 2, 3, STAYS) == 0 && wait_of(1, 1, 3, STAYS) == 10);
 }
 
-static void is_called_off_for_one_stage(void) {
-  stagger_call_off(&team, 1);
-  stagger_finish(&team, (struct turn){1, 2, 3});
-  EXPECT(wait_of(1, 0, 3) == 0 && wait_of(2, 1, 3) == 10);
+static void is_called_off_for_one_stretch(void) {
+  wait_of(1, 2, 3, MEETS_SINGLE);
+  EXPECT(wait_of(1, 0, 3, STAYS) == 0 && wait_of(2, 1, 3, STAYS) == 10);
 }
 
 int main(void) {
   timing_start(step_clock);
+  options_parse(NULL);
+  features_start(NULL);
+  team = pages_get(record_sizes[RECORD_TEAM]);
   gives_up_in_turn();
   lets_the_next_go();
-  is_called_off_for_one_stage();
+  is_called_off_for_one_stretch();
 }

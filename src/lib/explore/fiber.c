@@ -1,76 +1,74 @@
-#include "explore/fiber.h"
+/* tasking=1. TSan orders all that one thread does. A task that runs on a fiber of its own is
+   ordered by OpenMP's edges alone.
 
+   A fiber cannot forget what it has acquired, and a new one is slow to make and displaces older
+   ones. So each thread reuses a bounded set in turn: two tasks stay unordered unless they share a
+   fiber. */
 #include "base/timing.h"
-#include "sanitizer/imports.h"
-#include "sanitizer/module.h"
+#include "explore/visits.h"
+#include "model/feature.h"
+#include "model/ignore.h"
+#include "model/thread.h"
+#include "options.h"
+#include "sanitizer/hook.h"
+#include "sanitizer/thread_locals.h"
 #include "status.h"
 
 #include <pthread.h>
-#include <string.h>
+
+OPTION(tasking, 0, "find races between tasks that one thread happens to run");
 
 enum {
+  FIBERS_PER_THREAD = 48,
   FIBERS_PER_PROCESS = 192, /* TSan tells only 256 threads and fibers apart */
   ALWAYS_PER_SITE = 256,
   FREE_TIME = 20 * MILLISECOND,
   DEEPEST_STACK = 1 << 30,
 };
 
+/* Code that asks which thread it is on may use data that belongs to that thread. All such code on
+   a thread is then ordered, as it is without fibers. */
+enum identity { BY_THREAD_NUMBER, BY_NATIVE_THREAD, IDENTITIES };
+
+struct fiber {
+  struct fiber *next_idle;
+  void *tsan;
+  fiber_id id;
+  bool asked[IDENTITIES];
+};
+
+/* Written by its own thread. */
+struct fibers {
+  struct fiber *current; /* NULL until the thread first needs a fiber */
+  struct fiber native, made[FIBERS_PER_THREAD];
+  struct fiber *first_idle, *last_idle;
+  unsigned made_count, taken_since_barrier;
+  struct clock clocks[IDENTITIES];
+  const char *stack_low, *stack_high;
+  fiber_id first_encountering; /* what opened the first region in which it was a worker */
+  struct visits visits;
+};
+
+/* Of an activation that has a fiber of its own. */
+struct switched {
+  struct fiber *left;
+  const char *stack_top; /* above all of the task's frames; NULL for the whole stack */
+};
+
+static size_t in_thread, in_activation;
+static ompt_get_task_info_t get_task_info;
 static atomic_int fibers_alive;
 static _Atomic uint64_t time_spent;
 static _Atomic unsigned long long modules_approved;
 
-/* The span of TSan's own code, where it is linked into the executable. Set before any fiber is. */
-static uintptr_t tsan_code_start = UINTPTR_MAX, tsan_code_end;
-
-static bool measure_tsan_code(const char *name, const ElfW(Sym) * symbol) {
-  if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && strstr(name, "N11__sanitizer")) {
-    uintptr_t start = module_of(tsan_runtime_address())->bias + symbol->st_value;
-    tsan_code_start = start < tsan_code_start ? start : tsan_code_start;
-    tsan_code_end =
-        start + symbol->st_size > tsan_code_end ? start + symbol->st_size : tsan_code_end;
-  }
-  return false;
-}
-
-static bool is_program_thread_local(const char *name, const ElfW(Sym) * symbol) {
-  static const char *const not_the_programs[] = {
-      "__tsan", "__sanitizer", "__sancov", "pglob_copy", "scandir", "qsort_", "archer_this_thread"};
-  if (ELF64_ST_TYPE(symbol->st_info) != STT_TLS)
-    return false;
-  for (size_t i = 0; i < sizeof not_the_programs / sizeof *not_the_programs; i++)
-    if (strstr(name, not_the_programs[i]))
-      return false;
-  return true;
-}
-
-static int has_thread_locals(struct dl_phdr_info *module, size_t size, void *unused) {
-  (void)size, (void)unused;
-  if (!module_segment(module, PT_TLS) || !imports_mention(module, "__tsan_func_entry"))
-    return false;
-  bool is_executable = module->dlpi_name[0] == '\0';
-  if (!is_executable)
-    return !module_holds(module, tsan_runtime_address()) && !module_holds(module, &fibers_alive);
-  /* TSan, and this library too, may be linked into it. */
-  return module_search(module_of(module->dlpi_phdr), is_program_thread_local) != SYMBOL_ABSENT;
-}
-
 /* A thread-local pointer or index can lead a task to any memory that its thread owns, and nothing
    shows that a task has read one. */
-void fibers_survey(unsigned long long loaded) {
-  if (!tsan_code_end)
-    module_search(module_of(tsan_runtime_address()), measure_tsan_code);
+static void on_modules_changed(unsigned long long loaded) {
   if (!tsan_has_fibers() || status.limits & 1U << LIMIT_IMPORTS ||
-      dl_iterate_phdr(has_thread_locals, NULL))
+      thread_locals_in_program(&archer_this_thread))
     status_limit(LIMIT_NO_FIBERS);
   else
     modules_approved = loaded;
-}
-
-static int forget_thread_locals(struct dl_phdr_info *module, size_t size, void *unused) {
-  (void)size, (void)unused;
-  if (module->dlpi_tls_data && !module_holds(module, tsan_runtime_address()))
-    tsan_forget(module->dlpi_tls_data, module_segment(module, PT_TLS)->p_memsz);
-  return 0;
 }
 
 /* Fibers share the thread's stack and errno. How deep the last one went is unknown, so all of the
@@ -81,35 +79,38 @@ static void forget_shared_memory(const struct fibers *fibers, const char *stack_
   uint64_t start = timing_now();
   int saved_errno = tsan_unseen_begin();
   const char *low = fibers->stack_low;
-  if (stack_top == FIBER_WHOLE_STACK)
+  if (!stack_top)
     stack_top = fibers->stack_high;
   const char *nearby = stack_top - low > NEARBY ? stack_top - NEARBY : low;
   tsan_forget(low, nearby - low);
   tsan_forget(nearby, stack_top - nearby);
-  dl_iterate_phdr(forget_thread_locals, NULL);
+  thread_locals_forget();
   tsan_unseen_end(saved_errno);
   time_spent += timing_now() - start;
 }
 
-static void switch_to(struct fibers *fibers, struct fiber *next) {
+static void switch_to(struct thread *thread, struct fiber *next) {
+  struct fibers *fibers = state_of(thread, in_thread);
+  ignore_stop(thread); /* TSan keeps that state for each fiber */
   const struct fiber *last = fibers->current;
-  for (int bond = 0; bond < BOND_KINDS; bond++)
-    if (last->bound[bond])
-      clock_release(&fibers->bonds[bond], last->strand);
+  for (int identity = 0; identity < IDENTITIES; identity++)
+    if (last->asked[identity])
+      clock_release(&fibers->clocks[identity], last->id);
   tsan_fiber_switch(next->tsan);
   fibers->current = next;
-  for (int bond = 0; bond < BOND_KINDS; bond++)
-    if (next->bound[bond])
-      clock_acquire(&fibers->bonds[bond], next->strand);
+  thread->fiber = next->id;
+  for (int identity = 0; identity < IDENTITIES; identity++)
+    if (next->asked[identity])
+      clock_acquire(&fibers->clocks[identity], next->id);
 }
 
-static void prepare(struct fibers *fibers, strand_id me) {
+static void prepare(struct fibers *fibers, fiber_id me) {
   fibers->current = &fibers->native;
   fibers->native.tsan = tsan_fiber_current();
-  fibers->native.strand = me;
-  for (int bond = 0; bond < BOND_KINDS; bond++) {
-    fibers->native.bound[bond] = true;
-    clock_clear(&fibers->bonds[bond]);
+  fibers->native.id = me;
+  for (int identity = 0; identity < IDENTITIES; identity++) {
+    fibers->native.asked[identity] = true;
+    clock_clear(&fibers->clocks[identity]);
   }
   int saved_errno = tsan_unseen_begin();
   pthread_attr_t attributes;
@@ -140,7 +141,7 @@ static struct fiber *take(struct fibers *fibers) {
     fibers_alive++;
     fibers->taken_since_barrier++;
     fiber->tsan = tsan_fiber_create("OpenMP task");
-    fiber->strand = strand_new();
+    fiber->id = fiber_id_new();
     return fiber;
   }
   struct fiber *fiber = fibers->first_idle;
@@ -151,33 +152,61 @@ static struct fiber *take(struct fibers *fibers) {
   return fiber;
 }
 
-struct fiber *fiber_enter(struct fibers *fibers, strand_id me, const void *site,
-                          const void *stack_top, bool implicit) {
-  if (!modules_approved || !can_afford(fibers, site) || modules_approved != modules_loaded())
-    return NULL;
-  if (!fibers->current)
-    prepare(fibers, me);
-  /* The program may have moved to a stack of its own making. */
-  const char *here = __builtin_frame_address(0);
-  if (here <= fibers->stack_low || here > fibers->stack_high)
-    return NULL;
-  struct fiber *left = fibers->current, *fiber = take(fibers);
-  if (!fiber)
-    return NULL;
-  fiber->bound[BOND_THREAD_NUMBER] = fiber->bound[BOND_NATIVE_THREAD] = false;
-  switch_to(fibers, fiber);
-  forget_shared_memory(fibers, stack_top);
-  if (implicit) { /* it has a thread number, in a team that owes nothing to the last one */
-    clock_clear(&fibers->bonds[BOND_THREAD_NUMBER]);
-    fiber->bound[BOND_THREAD_NUMBER] = true;
+/* The runtime lends a worker to unordered teams in turn. It serves the first encountering thread's
+   as itself and others' on fibers; its stack holds nothing of the program then. An untied task gets
+   no fiber: it is switched out from within its own code, and its end may raise no event. */
+static bool wants_fiber(struct fibers *fibers, const struct activation *activation,
+                        const char **stack_top) {
+  const struct task *task = activation->task;
+  if (task->implicit) {
+    if (activation->member->index == 0)
+      return false;
+    if (fibers->first_encountering == FIBER_NONE)
+      fibers->first_encountering = task->team->fork.releaser;
+    return fibers->first_encountering != task->team->fork.releaser && !activation->below;
   }
-  return left;
+  ompt_frame_t *frame = NULL;
+  if (task->deferral == TASK_DEFERRABLE && !task->untied && !task->discarded)
+    get_task_info(0, NULL, NULL, &frame, NULL, NULL);
+  *stack_top = frame ? frame->exit_frame.ptr : NULL;
+  return *stack_top;
 }
 
-void fiber_return(struct fibers *fibers, struct fiber *left, const void *stack_top) {
+static void on_activation_begin(struct thread *thread, struct activation *activation) {
+  struct fibers *fibers = state_of(thread, in_thread);
+  struct switched *switched = state_of(activation, in_activation);
+  if (!wants_fiber(fibers, activation, &switched->stack_top) ||
+      (activation->member && activation->member->unchecked) || !modules_approved ||
+      !can_afford(fibers, activation->frame) || modules_approved != modules_loaded())
+    return;
+  if (!fibers->current)
+    prepare(fibers, thread->fiber);
+  /* The program may have moved to a stack of its own making. */
+  const char *here = __builtin_frame_address(0);
+  struct fiber *fiber =
+      here > fibers->stack_low && here <= fibers->stack_high ? take(fibers) : NULL;
+  if (!fiber)
+    return;
+  switched->left = fibers->current;
+  fiber->asked[BY_THREAD_NUMBER] = fiber->asked[BY_NATIVE_THREAD] = false;
+  switch_to(thread, fiber);
+  forget_shared_memory(fibers, switched->stack_top);
+  if (activation->task->implicit) { /* its number is in a team that owes nothing to the last one */
+    clock_clear(&fibers->clocks[BY_THREAD_NUMBER]);
+    fiber->asked[BY_THREAD_NUMBER] = true;
+  }
+}
+
+static void on_activation_end(struct thread *thread, struct activation *activation) {
+  struct fibers *fibers = state_of(thread, in_thread);
+  const struct switched *switched = state_of(activation, in_activation);
+  if (activation->task->implicit && activation->member->team_size > 1)
+    fibers->taken_since_barrier = 0;
+  if (!switched->left)
+    return;
   struct fiber *fiber = fibers->current;
-  forget_shared_memory(fibers, stack_top);
-  switch_to(fibers, left);
+  forget_shared_memory(fibers, switched->stack_top);
+  switch_to(thread, switched->left);
   fiber->next_idle = NULL;
   if (fibers->first_idle)
     fibers->last_idle->next_idle = fiber;
@@ -186,19 +215,77 @@ void fiber_return(struct fibers *fibers, struct fiber *left, const void *stack_t
   fibers->last_idle = fiber;
 }
 
-void fiber_bind(struct fibers *fibers, enum bond bond, const void *caller) {
-  struct fiber *fiber = fibers->current;
-  /* TSan itself asks for the thread while it prints a report, with its own locks held. */
-  bool from_tsan = (uintptr_t)caller >= tsan_code_start && (uintptr_t)caller < tsan_code_end;
-  if (fiber && !fiber->bound[bond] && !from_tsan) {
-    fiber->bound[bond] = true;
-    clock_acquire(&fibers->bonds[bond], fiber->strand);
-  }
+/* After a barrier everything so far is ordered, so reusing a fiber loses nothing. */
+static void on_stretch_begin(struct thread *thread, struct member *member, const void *site) {
+  (void)site;
+  if (member->barriers)
+    ((struct fibers *)state_of(thread, in_thread))->taken_since_barrier = 0;
 }
 
-void fibers_destroy(struct fibers *fibers) {
+/* TSan sleeps for a second at exit while it sees other threads, and a fiber is one. */
+static void on_thread_end(struct thread *thread) {
+  struct fibers *fibers = state_of(thread, in_thread);
+  fibers->first_encountering = FIBER_NONE;
+  if (fibers->current != &fibers->native)
+    return;
   for (; fibers->made_count; fibers_alive--)
     tsan_fiber_destroy(fibers->made[--fibers->made_count].tsan);
   fibers->current = fibers->first_idle = NULL;
   fibers->taken_since_barrier = 0;
 }
+
+static void note_asked(enum identity identity, const void *caller) {
+  struct fibers *fibers = archer_this_thread ? state_of(archer_this_thread, in_thread) : NULL;
+  struct fiber *fiber = fibers ? fibers->current : NULL;
+  /* TSan itself asks for the thread while it prints a report, with its own locks held. */
+  if (fiber && !fiber->asked[identity] && !tsan_code_holds(caller)) {
+    fiber->asked[identity] = true;
+    clock_acquire(&fibers->clocks[identity], fiber->id);
+  }
+}
+
+#define IDENTITY_HOOK(identity, result, name, parameters, arguments)                               \
+  HOOK_IF(&option_tasking, HOOK_PROGRAM, result, name, parameters) {                               \
+    note_asked(identity, __builtin_return_address(0));                                             \
+    return real_##name arguments;                                                                  \
+  }
+
+IDENTITY_HOOK(BY_THREAD_NUMBER, int, omp_get_thread_num, (void), ())
+IDENTITY_HOOK(BY_THREAD_NUMBER, int, omp_get_thread_num_, (void), ())
+IDENTITY_HOOK(BY_THREAD_NUMBER, int, omp_get_ancestor_thread_num, (int level), (level))
+IDENTITY_HOOK(BY_THREAD_NUMBER, int, omp_get_ancestor_thread_num_, (int *level), (level))
+IDENTITY_HOOK(BY_THREAD_NUMBER, void *, __kmpc_task_reduction_get_th_data,
+              (int id, void *group, void *item), (id, group, item))
+IDENTITY_HOOK(BY_NATIVE_THREAD, void *, __kmpc_threadprivate_cached,
+              (void *location, int id, void *data, size_t size, void *cache),
+              (location, id, data, size, cache))
+IDENTITY_HOOK(BY_NATIVE_THREAD, pthread_t, pthread_self, (void), ())
+IDENTITY_HOOK(BY_NATIVE_THREAD, pid_t, gettid, (void), ())
+IDENTITY_HOOK(BY_NATIVE_THREAD, void *, pthread_getspecific, (pthread_key_t key), (key))
+IDENTITY_HOOK(BY_NATIVE_THREAD, int, pthread_setspecific, (pthread_key_t key, const void *value),
+              (key, value))
+
+HOOK_IF(&option_tasking, HOOK_PROGRAM, void, GOMP_task_reduction_remap,
+        (size_t count, size_t originals, void *pointers)) {
+  note_asked(BY_THREAD_NUMBER, NULL);
+  real_GOMP_task_reduction_remap(count, originals, pointers);
+}
+
+static bool start(void) {
+  if (!option_tasking)
+    return false;
+  in_thread = STATE_RESERVE(RECORD_THREAD, struct fibers);
+  in_activation = STATE_RESERVE(RECORD_ACTIVATION, struct switched);
+  get_task_info = (ompt_get_task_info_t)feature_lookup("ompt_get_task_info");
+  return fibers_in_use = true;
+}
+
+FEATURE = {.start = start,
+           .on = {
+               .modules_changed = on_modules_changed,
+               .thread_exiting = on_thread_end,
+               .thread_end = on_thread_end,
+               .stretch_begin = on_stretch_begin,
+               .activation_begin = on_activation_begin,
+               .activation_end = on_activation_end,
+           }};

@@ -134,10 +134,10 @@ void depend_add_all_memory(struct thread *thread, struct task *task, bool certai
 void depend_acquire(struct thread *thread, const struct depend_link *links) {
   for (const struct depend_link *link = links; link; link = link->next) {
     if (link->follows)
-      clock_acquire(&link->follows->completed, thread->strand);
+      clock_acquire(&link->follows->completed, thread->fiber);
     /* These tasks exclude each other, so each follows those of its set that have already run. */
     if (link->belongs_to && link->belongs_to->kind == DEPEND_MUTEXINOUTSET)
-      clock_acquire(&link->belongs_to->completed, thread->strand);
+      clock_acquire(&link->belongs_to->completed, thread->fiber);
   }
 }
 
@@ -145,7 +145,7 @@ void depend_release(struct thread *thread, const struct depend_link *links) {
   /* A task precedes its dependent tasks. Acquired in depend_acquire. */
   for (const struct depend_link *link = links; link; link = link->next)
     if (link->belongs_to)
-      clock_release(&link->belongs_to->completed, thread->strand);
+      clock_release(&link->belongs_to->completed, thread->fiber);
 }
 
 void depend_waited(struct thread *thread) {

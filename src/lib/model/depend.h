@@ -3,7 +3,7 @@
    follows the whole set before its own. */
 #pragma once
 
-#include "model/task.h"
+#include "model/records.h"
 
 enum depend_kind { DEPEND_OUT, DEPEND_IN, DEPEND_INOUTSET, DEPEND_MUTEXINOUTSET };
 

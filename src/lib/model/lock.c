@@ -1,12 +1,10 @@
 #include "model/lock.h"
 
 #include "base/table.h"
-#include "explore/steer.h"
-#include "options.h"
 
 struct lock {
   struct table_entry entry; /* under its shard's lock; the key is 0 once the lock is gone */
-  struct handoff handoff;
+  struct mutex_clock mutex;
 };
 
 enum { SHARD_BITS = 8 };
@@ -45,17 +43,14 @@ static struct lock *find(struct thread *thread, uintptr_t id, unsigned scope) {
 /* Each holder of a lock follows the one before. */
 void lock_acquired(struct thread *thread, uintptr_t id, unsigned scope) {
   struct lock *lock = find(thread, id, scope);
-  thread->count.locks++;
-  if (options.steer)
-    steer_pass(STEER_LOCK, id);
   if (lock)
-    handoff_take(&lock->handoff, thread->strand);
+    mutex_clock_acquire(&lock->mutex, thread->fiber);
 }
 
 void lock_released(struct thread *thread, uintptr_t id, unsigned scope) {
   struct lock *lock = find(thread, id, scope);
   if (lock)
-    handoff_pass(&lock->handoff, thread->strand);
+    mutex_clock_release(&lock->mutex, thread->fiber);
 }
 
 void lock_forget(struct thread *thread, uintptr_t id) {
@@ -73,6 +68,6 @@ void lock_forget(struct thread *thread, uintptr_t id) {
    neither the kind nor the variable, so every flush follows all earlier ones. */
 void lock_flush(struct thread *thread) {
   static _Alignas(CACHE_LINE) struct clock flushes;
-  clock_release(&flushes, thread->strand);
-  clock_acquire(&flushes, thread->strand);
+  clock_release(&flushes, thread->fiber);
+  clock_acquire(&flushes, thread->fiber);
 }

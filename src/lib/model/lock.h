@@ -2,7 +2,7 @@
    team.critical_scope. */
 #pragma once
 
-#include "model/thread.h"
+#include "model/records.h"
 
 void lock_acquired(struct thread *thread, uintptr_t id, unsigned scope);
 void lock_released(struct thread *thread, uintptr_t id, unsigned scope);

@@ -1,7 +1,5 @@
 #include "model/loop.h"
 
-#include "model/task.h"
-
 /* Doacross iterations share BLOCK * BLOCK clocks, which bounds their memory. Two iterations on one
    clock can hide a race, but cannot cause a false alarm. */
 enum { BLOCK = 256 };
@@ -15,7 +13,7 @@ union block {
 struct loop {
   struct loop *older; /* under the team's loops_lock; newest first */
   uint64_t number;
-  struct handoff ordered;
+  struct mutex_clock ordered;
   union block *_Atomic iterations;
 };
 
@@ -46,13 +44,13 @@ static struct loop *current_loop(struct thread *thread) {
 void loop_ordered_begin(struct thread *thread) {
   struct loop *loop = current_loop(thread);
   if (loop)
-    handoff_take(&loop->ordered, thread->strand);
+    mutex_clock_acquire(&loop->ordered, thread->fiber);
 }
 
 void loop_ordered_end(struct thread *thread) {
   struct loop *loop = thread->running->member->loop;
   if (loop)
-    handoff_pass(&loop->ordered, thread->strand);
+    mutex_clock_release(&loop->ordered, thread->fiber);
 }
 
 uint64_t loop_iteration_fold(uint64_t iteration, uint64_t index) {
@@ -82,13 +80,13 @@ static struct clock *iteration_clock(struct thread *thread, uint64_t iteration) 
 void loop_source(struct thread *thread, uint64_t iteration) {
   struct clock *clock = iteration_clock(thread, iteration);
   if (clock)
-    clock_release(clock, thread->strand);
+    clock_release(clock, thread->fiber);
 }
 
 void loop_sink(struct thread *thread, uint64_t iteration) {
   struct clock *clock = iteration_clock(thread, iteration);
   if (clock)
-    clock_acquire(clock, thread->strand);
+    clock_acquire(clock, thread->fiber);
 }
 
 void loops_discard(struct thread *thread, struct team *team, uint64_t last) {

@@ -1,7 +1,7 @@
 /* Ordering between the iterations of one worksharing loop: ordered regions and doacross. */
 #pragma once
 
-#include "model/team.h"
+#include "model/records.h"
 
 /* Members tell loops apart by counting them, since with nowait several are under way at once. */
 static inline void loop_begin(struct member *member) {

@@ -2,7 +2,7 @@
    need nothing. */
 #pragma once
 
-#include "model/team.h"
+#include "model/records.h"
 
 void reduction_begin(struct thread *thread, const struct team *team);
 void reduction_end(struct thread *thread);

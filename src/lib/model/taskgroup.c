@@ -1,6 +1,6 @@
 #include "model/taskgroup.h"
 
-#include "model/team.h"
+#include "model/task.h"
 
 /* NULL if the running task's own taskgroup could not be allocated. */
 static struct taskgroup *innermost(const struct thread *thread) {
@@ -15,7 +15,7 @@ void taskgroup_begin(struct thread *thread, const void *site) {
     return;
   group->outer = task->taskgroup;
   group->site = site;
-  group->owner = task->strand;
+  group->owner = task->fiber;
   task->taskgroup = group;
 }
 
@@ -30,10 +30,10 @@ void taskgroup_waited(struct thread *thread) {
   if (!group)
     return;
   /* All descendant tasks precede the end of the wait, and so the task reductions that follow. */
-  clock_acquire(&group->completed, thread->strand);
+  clock_acquire(&group->completed, thread->fiber);
   /* Whichever member leaves last combines every member's copies. A barrier always follows. */
   if (group->combiner)
-    handoff_take(group->combiner, thread->strand);
+    mutex_clock_acquire(group->combiner, thread->fiber);
 }
 
 void taskgroup_end(struct thread *thread) {
@@ -41,7 +41,7 @@ void taskgroup_end(struct thread *thread) {
   if (!group)
     return;
   if (group->combiner)
-    handoff_pass(group->combiner, thread->strand);
+    mutex_clock_release(group->combiner, thread->fiber);
   for (struct task *task = group->cancelled, *next; task; task = next) {
     next = task->next_cancelled;
     task_retire(thread, task);

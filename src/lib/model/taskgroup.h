@@ -1,17 +1,7 @@
 /* Taskgroups, those of taskloops and task reductions included. */
 #pragma once
 
-#include "model/task.h"
-
-/* Unless noted, written by the task that opened it. */
-struct taskgroup {
-  struct taskgroup *outer;
-  const void *site;
-  strand_id owner;                /* the strand that will wait, where that is certain */
-  struct handoff *combiner;       /* for a reduction with the task modifier */
-  struct clock completed;         /* released by its tasks */
-  struct task *_Atomic cancelled; /* added to by its tasks */
-};
+#include "model/records.h"
 
 /* These act on the running task's innermost taskgroup. */
 void taskgroup_begin(struct thread *thread, const void *site);

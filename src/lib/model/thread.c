@@ -1,8 +1,8 @@
 #include "model/thread.h"
 
-#include "model/task.h"
-#include "model/team.h"
-#include "status.h"
+#include "model/activation.h"
+#include "model/feature.h"
+#include "model/ignore.h"
 
 #include <pthread.h>
 
@@ -32,7 +32,7 @@ struct thread *thread_adopt(void) {
   registry.alive++;
   spin_unlock(&registry.lock);
   if (!thread) {
-    thread = pages_get(sizeof *thread);
+    thread = pages_get(record_sizes[RECORD_THREAD]);
     if (!thread)
       return NULL;
     spin_lock(&registry.lock);
@@ -40,15 +40,13 @@ struct thread *thread_adopt(void) {
     registry.newest = thread;
     spin_unlock(&registry.lock);
   }
-  thread->strand = strand_new();
-  thread->employer = STRAND_NONE;
+  thread->fiber = fiber_id_new();
   thread->opened = NULL;
   thread->lost_teams = 0;
-  thread->timers.stopped_at = 0;
   thread->paused = thread->combining = thread->exiting = false;
-  thread->count.threads++;
   archer_this_thread = thread;
   pthread_setspecific(exit_key, thread);
+  EMIT(thread_begin, thread);
   return thread;
 }
 
@@ -64,7 +62,7 @@ static void on_thread_exit(void *record) {
   }
   while (thread->running)
     activation_pop(thread);
-  fibers_destroy(&thread->fibers);
+  EMIT(thread_end, thread);
   archer_this_thread = NULL;
   spin_lock(&registry.lock);
   thread->next_spare = registry.spare;
@@ -77,20 +75,12 @@ static void on_fork_child(void) {
   struct thread *thread = archer_this_thread;
   /* A child often ends in _exit, which TSan does not allow while it ignores accesses. */
   if (thread)
-    thread_stop_ignoring(thread);
+    ignore_stop(thread);
   if (registry.alive > (thread ? 1 : 0)) {
     orphaned = true;
     archer_this_thread = NULL;
   }
-  /* The child's run record counts the child's work alone. */
-  status.concurrent = false;
-  for (thread = registry.newest; thread; thread = thread->older) {
-    thread->count.concurrent = thread->count.tasks = thread->count.locks = 0;
-    for (struct site *site = thread->sites.newest; site; site = site->older)
-      site->runs = site->checked = 0;
-    for (struct timer *timer = thread->timers.newest; timer; timer = timer->older)
-      timer->count = timer->exclusive = timer->imbalance = timer->iterations = 0;
-  }
+  EMIT(fork_child, );
 }
 
 bool threads_start(void) {
@@ -113,38 +103,11 @@ long threads_leaked_records(void) {
   return balance;
 }
 
-void thread_update_ignoring(struct thread *thread) {
-  const struct activation *running = thread->running;
-  bool ignoring =
-      !thread->exiting && running &&
-      (thread->paused || thread->combining || (running->member && running->member->unchecked));
-  if (ignoring == thread->ignoring)
-    return;
-  thread->ignoring = ignoring;
-  if (ignoring)
-    tsan_ignore_begin();
-  else
-    tsan_ignore_end();
-}
-
-void thread_stop_ignoring(struct thread *thread) {
-  if (thread->ignoring)
-    tsan_ignore_end();
-  thread->ignoring = false;
-}
-
-void thread_follow_pause(struct thread *thread) {
-  thread->paused = atomic_load_explicit(&status.paused, memory_order_relaxed);
-  thread_update_ignoring(thread);
-}
-
 void thread_prepare_exit(void) {
   struct thread *thread = archer_this_thread;
   if (!thread)
     return;
   thread->exiting = true;
-  thread_stop_ignoring(thread);
-  /* TSan sleeps for a second at exit while it sees other threads, and a fiber is one. */
-  if (thread->fibers.current == &thread->fibers.native)
-    fibers_destroy(&thread->fibers);
+  ignore_stop(thread);
+  EMIT(thread_exiting, thread);
 }

@@ -1,5 +1,6 @@
 /* omp_control_tool. */
 #include "archer/archer.h"
+#include "model/ignore.h"
 #include "ompt/runtime.h"
 #include "status.h"
 
@@ -29,11 +30,8 @@ static int on_control_tool(uint64_t command, uint64_t modifier, void *argument, 
   }
   struct thread *thread = thread_current();
   if (thread)
-    thread_follow_pause(thread);
+    ignore_follow_pause(thread);
   return DONE;
 }
 
-const struct callback control_callbacks[] = {
-    {ompt_callback_control_tool, (ompt_callback_t)on_control_tool, CALLBACK_OPTIONAL},
-    {0},
-};
+CALLBACK(control_tool, false, NULL);

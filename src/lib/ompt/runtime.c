@@ -1,37 +1,39 @@
 #include "ompt/runtime.h"
 
-#include "options.h"
+#include "status.h"
 
-#include <dlfcn.h>
+SECTION_DECLARE(const struct callback, archer_callbacks);
 
 struct runtime runtime;
 
-static bool register_callback(ompt_set_callback_t set_callback, const struct callback *callback) {
-  if (callback->need == CALLBACK_ON_DEMAND && !options.steer && !options.profile)
-    return true;
-  return set_callback(callback->event, callback->function) == ompt_set_always ||
-         callback->need != CALLBACK_REQUIRED;
-}
-
 bool runtime_attach(ompt_function_lookup_t lookup) {
-  const struct module *module = module_of((const void *)(uintptr_t)lookup);
-  runtime.module = module == module_of(tsan_runtime_address()) ? NULL : module;
-  runtime.library = runtime.module ? dlopen(module->path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-  if (runtime.library)
-    runtime.barrier = (void (*)(void))(uintptr_t)dlsym(runtime.library, "GOMP_barrier");
-  runtime.get_parallel_info = (ompt_get_parallel_info_t)lookup("ompt_get_parallel_info");
+  runtime.barrier = (void (*)(void))(uintptr_t)hooks_runtime_function("GOMP_barrier");
   runtime.get_task_info = (ompt_get_task_info_t)lookup("ompt_get_task_info");
   runtime.get_task_memory = (ompt_get_task_memory_t)lookup("ompt_get_task_memory");
   ompt_set_callback_t set_callback = (ompt_set_callback_t)lookup("ompt_set_callback");
-  if (!set_callback || !runtime.get_parallel_info || !runtime.get_task_info ||
-      !runtime.get_task_memory)
+  if (!set_callback || !runtime.get_task_info || !runtime.get_task_memory)
     return false;
-
-  const struct callback *lists[] = {team_callbacks, work_callbacks, task_callbacks, sync_callbacks,
-                                    control_callbacks};
-  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-    for (const struct callback *callback = lists[i]; callback->function; callback++)
-      if (!register_callback(set_callback, callback))
-        return false;
+  SECTION_EACH (const struct callback, callback, archer_callbacks) {
+    if (callback->listener && !*(const ompt_callback_t *)callback->listener)
+      continue;
+    if (set_callback(callback->event, callback->function) != ompt_set_always && callback->required)
+      return false;
+  }
   return true;
+}
+
+void runtime_hook_new_modules(void) {
+  static _Atomic unsigned long long hooked;
+  unsigned long long loaded = modules_loaded();
+  if (loaded == hooked)
+    return;
+  int saved_errno = tsan_unseen_begin();
+  enum hooks_outcome outcome = hooks_bind(loaded);
+  if (outcome == HOOKS_FAILED)
+    status_limit(LIMIT_IMPORTS);
+  if (outcome != HOOKS_TRY_LATER) {
+    hooked = loaded;
+    EMIT(modules_changed, loaded);
+  }
+  tsan_unseen_end(saved_errno);
 }

@@ -1,43 +1,51 @@
 /* The OpenMP runtime that started us, and what every callback needs of it. */
 #pragma once
 
-#include "model/task.h"
-#include "model/team.h"
+#include "model/activation.h"
+#include "model/feature.h"
+#include "model/thread.h"
+#include "sanitizer/hook.h"
 
-#include <omp-tools.h>
-
-/* Set once, before any callback. */
 extern struct runtime {
-  const struct module *module; /* NULL if the runtime is linked into the program */
-  ompt_get_parallel_info_t get_parallel_info;
+  /* Set once, before any callback. */
   ompt_get_task_info_t get_task_info;
   ompt_get_task_memory_t get_task_memory;
-  void *library;         /* for dlsym; NULL without a module */
   void (*barrier)(void); /* may be NULL */
-} runtime;
 
-enum callback_need {
-  CALLBACK_REQUIRED,
-  CALLBACK_OPTIONAL,
-  CALLBACK_ON_DEMAND, /* optional, and registered only to steer or profile */
-};
+  atomic_bool has_taskloops;
+  atomic_bool finalized; /* if it starts again, that was a hard pause */
+} runtime;
 
 struct callback {
   ompt_callbacks_t event;
   ompt_callback_t function;
-  enum callback_need need;
+  bool required;
+  const void *listener; /* if not NULL, a field of listeners[0] without which it is not needed */
 };
 
-/* Each list ends with a NULL function. */
-extern const struct callback team_callbacks[], work_callbacks[], task_callbacks[], sync_callbacks[],
-    control_callbacks[];
+#define CALLBACK(event, required, listener)                                                        \
+  SECTION_ENTRY(archer_callbacks)                                                                  \
+  static const struct callback callback_##event = {                                                \
+      ompt_callback_##event, (ompt_callback_t)on_##event, required, listener}
+#define REQUIRED_CALLBACK(event) CALLBACK(event, true, NULL)
+#define CALLBACK_FOR_FEATURES(event) CALLBACK(event, false, &listeners[0].event)
 
 /* Registers the callbacks. Returns false if the runtime lacks something that checking needs. */
 bool runtime_attach(ompt_function_lookup_t lookup);
 
+/* Hooks the modules loaded since the last call. Not for workers; see hooks_bind. */
+void runtime_hook_new_modules(void);
+
+/* Whether task storage must lose its history when it is allocated, as well as when its task ends.
+   The pattern of a taskloop ends with no event. And with fibers, a new block of libomp's counts as
+   written by whichever fiber needed it first. */
+static inline bool runtime_storage_is_stale(void) {
+  return fibers_in_use || atomic_load_explicit(&runtime.has_taskloops, memory_order_relaxed);
+}
+
 /* The code address of a construct, or NULL where libomp gives none or one of its own. */
 static inline const void *runtime_site(const void *code) {
-  const struct module *module = runtime.module;
+  const struct module *module = runtime_module;
   bool own = module && (uintptr_t)code >= module->start && (uintptr_t)code < module->end;
   return own ? NULL : code;
 }

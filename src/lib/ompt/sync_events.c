@@ -1,10 +1,12 @@
 /* Barriers, taskwaits, taskgroups, locks and flushes. */
-#include "base/timing.h"
 #include "model/lock.h"
 #include "model/loop.h"
+#include "model/task.h"
 #include "model/taskgroup.h"
+#include "model/team.h"
 #include "ompt/runtime.h"
 #include "options.h"
+#include "sanitizer/atomics.h"
 
 /* Before libomp 19 the closing barrier has no kind of its own, and gcc's code has no explicit one. */
 static enum barrier_kind barrier_kind_of(ompt_sync_region_t kind) {
@@ -26,7 +28,7 @@ static void on_sync_region(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoi
       taskgroup_end(thread);
   } else if (kind == ompt_sync_region_taskwait) {
     if (begins) {
-      task_wait_begin(thread, TIMER_TASKWAIT, runtime_site(code));
+      task_wait_begin(thread, WAIT_TASKWAIT, runtime_site(code));
     } else {
       task_wait_end(thread);
       task_waited(thread);
@@ -49,7 +51,7 @@ static void on_sync_region_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t e
     return;
   if (endpoint == ompt_scope_begin) {
     const struct taskgroup *group = thread->running->task->taskgroup;
-    task_wait_begin(thread, TIMER_TASKGROUP,
+    task_wait_begin(thread, WAIT_TASKGROUP,
                     group && group->site ? group->site : runtime_site(code));
   } else {
     task_wait_end(thread);
@@ -66,16 +68,8 @@ static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implemen
                              ompt_wait_id_t id, const void *code) {
   (void)hint, (void)implementation;
   struct thread *thread = archer_this_thread;
-  if (thread && options.steer && kind != ompt_mutex_ordered)
-    team_give_way(thread, STEER_LOCK, id, code);
-  if (thread && options.profile)
-    thread->lock_wait_start = timing_ticks();
-}
-
-static enum timer_kind timer_kind_of(ompt_mutex_t kind) {
-  if (kind == ompt_mutex_ordered)
-    return TIMER_ORDERED;
-  return kind == ompt_mutex_critical ? TIMER_CRITICAL : TIMER_LOCK;
+  if (thread)
+    EMIT(mutex_acquire, thread, kind, id, runtime_site(code));
 }
 
 /* The kinds of a lock's two events differ after a test, so only the id names a lock. All ordered
@@ -88,33 +82,41 @@ static void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t id, const void *
     lock_acquired(thread, id, scope_of(thread, kind));
   else if (thread_member(thread))
     loop_ordered_begin(thread);
-  if (thread->lock_wait_start) {
-    timers_add_wait(&thread->timers, timer_kind_of(kind), runtime_site(code),
-                    thread->lock_wait_start);
-    thread->lock_wait_start = 0;
-  }
+  EMIT(mutex_acquired, thread, kind, id, runtime_site(code));
 }
 
 static void on_mutex_released(ompt_mutex_t kind, ompt_wait_id_t id, const void *code) {
-  (void)code;
   struct thread *thread = thread_current();
-  if (thread && kind != ompt_mutex_ordered)
+  if (!thread)
+    return;
+  EMIT(mutex_released, thread, kind, id, runtime_site(code));
+  if (kind != ompt_mutex_ordered)
     lock_released(thread, id, scope_of(thread, kind));
-  else if (thread && thread_member(thread))
+  else if (thread_member(thread))
     loop_ordered_end(thread);
 }
 
-static void on_lock_destroy(ompt_mutex_t kind, ompt_wait_id_t id, const void *code) {
-  (void)kind, (void)code;
-  struct thread *thread = thread_current();
-  if (thread)
-    lock_forget(thread, id);
+static void on_nest_lock(ompt_scope_endpoint_t endpoint, ompt_wait_id_t id, const void *code) {
+  if (archer_this_thread)
+    EMIT(nest_lock, archer_this_thread, endpoint == ompt_scope_begin, id, runtime_site(code));
 }
 
 static void on_lock_init(ompt_mutex_t kind, unsigned hint, unsigned implementation,
                          ompt_wait_id_t id, const void *code) {
   (void)hint, (void)implementation;
-  on_lock_destroy(kind, id, code);
+  struct thread *thread = thread_current();
+  if (!thread)
+    return;
+  lock_forget(thread, id);
+  EMIT(lock_init, thread, kind, id, runtime_site(code));
+}
+
+static void on_lock_destroy(ompt_mutex_t kind, ompt_wait_id_t id, const void *code) {
+  struct thread *thread = thread_current();
+  if (!thread)
+    return;
+  EMIT(lock_destroy, thread, kind, id, runtime_site(code));
+  lock_forget(thread, id);
 }
 
 static void on_flush(ompt_data_t *thread_data, const void *code) {
@@ -124,14 +126,23 @@ static void on_flush(ompt_data_t *thread_data, const void *code) {
     lock_flush(thread);
 }
 
-const struct callback sync_callbacks[] = {
-    {ompt_callback_sync_region, (ompt_callback_t)on_sync_region, CALLBACK_REQUIRED},
-    {ompt_callback_sync_region_wait, (ompt_callback_t)on_sync_region_wait, CALLBACK_REQUIRED},
-    {ompt_callback_mutex_acquire, (ompt_callback_t)on_mutex_acquire, CALLBACK_ON_DEMAND},
-    {ompt_callback_mutex_acquired, (ompt_callback_t)on_mutex_acquired, CALLBACK_REQUIRED},
-    {ompt_callback_mutex_released, (ompt_callback_t)on_mutex_released, CALLBACK_REQUIRED},
-    {ompt_callback_lock_init, (ompt_callback_t)on_lock_init, CALLBACK_REQUIRED},
-    {ompt_callback_lock_destroy, (ompt_callback_t)on_lock_destroy, CALLBACK_REQUIRED},
-    {ompt_callback_flush, (ompt_callback_t)on_flush, CALLBACK_REQUIRED},
-    {0},
-};
+static void on_gcc_flush(void) {
+  if (archer_this_thread)
+    on_flush(NULL, NULL);
+}
+
+static bool start(void) {
+  atomics_on_flush = on_gcc_flush;
+  return true;
+}
+
+FEATURE = {.start = start};
+CALLBACK_FOR_FEATURES(nest_lock);
+REQUIRED_CALLBACK(sync_region);
+REQUIRED_CALLBACK(sync_region_wait);
+CALLBACK_FOR_FEATURES(mutex_acquire);
+REQUIRED_CALLBACK(mutex_acquired);
+REQUIRED_CALLBACK(mutex_released);
+REQUIRED_CALLBACK(lock_init);
+REQUIRED_CALLBACK(lock_destroy);
+REQUIRED_CALLBACK(flush);

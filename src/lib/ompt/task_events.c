@@ -1,9 +1,9 @@
 /* Explicit tasks and dependences. */
 #include "model/depend.h"
 #include "model/loop.h"
+#include "model/task.h"
 #include "model/taskgroup.h"
 #include "ompt/runtime.h"
-#include "options.h"
 
 /* Constants that the headers of libomp 14 and 16 lack. */
 enum { DEPENDENCE_OUT_ALL_MEMORY = 34, DEPENDENCE_INOUT_ALL_MEMORY = 35 };
@@ -41,7 +41,7 @@ static void on_task_create(ompt_data_t *parent_data, const ompt_frame_t *frame,
   task_return_to(thread, parent);
   if (stand_in) {
     thread->running->awaits_dependences = true;
-    task_wait_begin(thread, TIMER_TASKWAIT, runtime_site(code));
+    task_wait_begin(thread, WAIT_DEPENDENCES, runtime_site(code));
     return;
   }
   /* Despite the flag, a task with dependences may have to wait for a detached sibling. */
@@ -54,16 +54,15 @@ static void on_task_create(ompt_data_t *parent_data, const ompt_frame_t *frame,
     return;
   task_data->ptr = task;
   const struct member *member = thread->running->member;
-  if (member && parent->implicit)
-    team_offer_work(member);
   if (deferral == TASK_DEFERRABLE && member && member->team_size == 1)
     task->team->has_loose_tasks = true;
+  EMIT(task_create, thread, task);
 }
 
 /* libomp recycles the storage of tasks with an allocator that TSan does not see. Storage goes back
    to the thread that allocated it, so without fibers that thread's own use of it does no harm. */
 static void forget_task_storage(const struct thread *thread, const struct task *task) {
-  if (task->creator == thread->strand && !options.tasking)
+  if (task->creator == thread->fiber && !fibers_in_use)
     return;
   /* libomp 14 and 16, which return 1, leave out a header that the program's code reads. Later ones
      include a larger one that only libomp uses. */
@@ -75,15 +74,6 @@ static void forget_task_storage(const struct thread *thread, const struct task *
     tsan_forget((char *)start + skip, size - skip);
 }
 
-/* An untied task gets no fiber: it is switched out from within its own code, and the end of its
-   last part may raise no event. */
-static const void *fiber_stack_top(const struct task *task) {
-  ompt_frame_t *frame = NULL;
-  if (options.tasking && task->deferral == TASK_DEFERRABLE && !task->untied)
-    runtime.get_task_info(0, NULL, NULL, &frame, NULL, NULL);
-  return frame ? frame->exit_frame.ptr : NULL;
-}
-
 static void switch_tasks(struct thread *thread, struct task *prior, struct task *next) {
   /* An untied task that goes on at once switches out to itself, and then in from itself. */
   bool prior_runs = prior && (prior == next ? thread->running && thread->running->task == prior
@@ -92,7 +82,7 @@ static void switch_tasks(struct thread *thread, struct task *prior, struct task 
   if (below && !prior->implicit && (next == prior || next == below->task))
     task_switch_out(thread);
   else if (next && !next->implicit && !(thread->running && thread->running->task == next))
-    task_switch_in(thread, next, fiber_stack_top(next));
+    task_switch_in(thread, next);
 }
 
 static void end_dependent_wait(void) {
@@ -113,7 +103,7 @@ static void end_cancelled(struct thread *thread, struct task *task, bool fulfill
     task_fulfil(thread, task);
   } else {
     if (task->untied && task_return_to(thread, task))
-      clock_overwrite(&task->start, thread->strand);
+      clock_overwrite(&task->start, thread->fiber);
     forget_task_storage(thread, task);
     task_leave(thread, task);
   }
@@ -133,8 +123,10 @@ static void on_task_schedule(ompt_data_t *prior_data, ompt_task_status_t status,
   } else if (!prior || prior->implicit) {
     return;
   } else if (status == ompt_task_cancel) {
+    EMIT(task_status, thread, prior, status);
     end_cancelled(thread, prior, !next_data);
   } else {
+    EMIT(task_status, thread, prior, status);
     if (status == ompt_task_detach)
       prior->team->has_loose_tasks = true;
     if (status == ompt_task_early_fulfill || status == ompt_task_late_fulfill) {
@@ -150,12 +142,15 @@ static void on_task_schedule(ompt_data_t *prior_data, ompt_task_status_t status,
 
 /* A discarded task is never switched in, yet the destructors of its private copies run. */
 static void on_cancel(ompt_data_t *task_data, int flags, const void *code) {
-  (void)code;
   struct thread *thread = archer_this_thread;
-  struct task *task =
-      thread && (flags & ompt_cancel_discarded_task) ? runtime_task(thread, task_data) : NULL;
-  if (task && !task->implicit)
-    task_switch_in(thread, task, NULL);
+  if (!thread)
+    return;
+  struct task *task = flags & ompt_cancel_discarded_task ? runtime_task(thread, task_data) : NULL;
+  if (task && !task->implicit) {
+    task->discarded = true;
+    task_switch_in(thread, task);
+  }
+  EMIT(cancel, thread, flags, runtime_site(code));
 }
 
 static void add_dependence(struct thread *thread, struct task *task,
@@ -193,17 +188,16 @@ static void on_dependences(ompt_data_t *task_data, const ompt_dependence_t *depe
     uint64_t iteration = 0;
     for (int i = 0; i < count; i++)
       iteration = loop_iteration_fold(iteration, dependences[i].variable.value);
-    if (dependences[0].dependence_type == ompt_dependence_type_source)
+    bool source = dependences[0].dependence_type == ompt_dependence_type_source;
+    EMIT(doacross, thread, source, iteration);
+    if (source)
       loop_source(thread, iteration);
     else
       loop_sink(thread, iteration);
   }
 }
 
-const struct callback task_callbacks[] = {
-    {ompt_callback_task_create, (ompt_callback_t)on_task_create, CALLBACK_REQUIRED},
-    {ompt_callback_task_schedule, (ompt_callback_t)on_task_schedule, CALLBACK_REQUIRED},
-    {ompt_callback_dependences, (ompt_callback_t)on_dependences, CALLBACK_REQUIRED},
-    {ompt_callback_cancel, (ompt_callback_t)on_cancel, CALLBACK_REQUIRED},
-    {0},
-};
+REQUIRED_CALLBACK(task_create);
+REQUIRED_CALLBACK(task_schedule);
+REQUIRED_CALLBACK(dependences);
+REQUIRED_CALLBACK(cancel);

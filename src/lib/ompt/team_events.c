@@ -1,6 +1,6 @@
 /* Regions, implicit tasks and reductions. */
 #include "model/reduction.h"
-#include "ompt/rebind.h"
+#include "model/team.h"
 #include "ompt/runtime.h"
 #include "options.h"
 #include "status.h"
@@ -23,7 +23,7 @@ static void on_parallel_begin(ompt_data_t *task_data, const ompt_frame_t *frame,
   }
   task_return_to(thread, runtime_task(thread, task_data));
   if (is_outermost(thread))
-    rebind_new_modules();
+    runtime_hook_new_modules();
   parallel_data->ptr = team_begin(thread, runtime_site(code),
                                   flags & ompt_parallel_league ? TEAM_LEAGUE : TEAM_PARALLEL);
 }
@@ -46,11 +46,7 @@ static bool begin_implicit_task(struct thread *thread, struct team *named, unsig
   /* The members of a league are flagged initial too, but they come with a team. */
   if (!named && flags & ompt_task_initial && index != 0)
     return team_root_begin(thread);
-  if (index == 0)
-    return team_member_begin(thread, team_latest(thread), team_size, 0, NULL);
-  /* A worker's stack holds nothing of the program yet, so all of it may be the task's. */
-  return team_member_begin(thread, named, team_size, index,
-                           thread->running ? NULL : FIBER_WHOLE_STACK);
+  return team_member_begin(thread, index ? named : team_latest(thread), team_size, index);
 }
 
 /* libomp reports the end of a team of one before it waits for the team's detached and target
@@ -86,10 +82,7 @@ static void on_reduction(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint
     reduction_end(thread);
 }
 
-const struct callback team_callbacks[] = {
-    {ompt_callback_parallel_begin, (ompt_callback_t)on_parallel_begin, CALLBACK_REQUIRED},
-    {ompt_callback_parallel_end, (ompt_callback_t)on_parallel_end, CALLBACK_REQUIRED},
-    {ompt_callback_implicit_task, (ompt_callback_t)on_implicit_task, CALLBACK_REQUIRED},
-    {ompt_callback_reduction, (ompt_callback_t)on_reduction, CALLBACK_REQUIRED},
-    {0},
-};
+REQUIRED_CALLBACK(parallel_begin);
+REQUIRED_CALLBACK(parallel_end);
+REQUIRED_CALLBACK(implicit_task);
+REQUIRED_CALLBACK(reduction);

@@ -1,6 +1,8 @@
 #include "sanitizer/clock.h"
 
-strand_id strand_new(void) {
-  static _Atomic strand_id next = STRAND_FIRST;
+bool fibers_in_use;
+
+fiber_id fiber_id_new(void) {
+  static _Atomic fiber_id next = FIBER_FIRST;
   return atomic_fetch_add_explicit(&next, 1, memory_order_relaxed);
 }

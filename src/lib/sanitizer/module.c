@@ -3,12 +3,9 @@
 #include "base/pages.h"
 #include "sanitizer/tsan.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <string.h>
 
 /* Written inside dl_iterate_phdr, whose lock excludes other writers. */
 static struct module *_Atomic newest;
@@ -36,6 +33,23 @@ const ElfW(Phdr) * module_segment(const struct dl_phdr_info *info, unsigned type
   for (int i = 0; i < info->dlpi_phnum; i++)
     if (info->dlpi_phdr[i].p_type == type)
       return &info->dlpi_phdr[i];
+  return NULL;
+}
+
+const void *module_note(const struct dl_phdr_info *info, unsigned type) {
+  for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+       segment++) {
+    uintptr_t at = info->dlpi_addr + segment->p_vaddr, end = at + segment->p_memsz;
+    uintptr_t pad = segment->p_align == 8 ? 7 : 3;
+    while (segment->p_type == PT_NOTE && at + sizeof(ElfW(Nhdr)) <= end) {
+      const ElfW(Nhdr) *note = (const void *)at;
+      uintptr_t content = ((uintptr_t)(note + 1) + note->n_namesz + pad) & ~pad;
+      if (note->n_type == type && note->n_namesz == sizeof "Archer" &&
+          memcmp(note + 1, "Archer", sizeof "Archer") == 0)
+        return (const void *)content;
+      at = (content + note->n_descsz + pad) & ~pad;
+    }
+  }
   return NULL;
 }
 
@@ -110,48 +124,4 @@ unsigned long long modules_loaded(void) {
   unsigned long long count = 0;
   iterate_unseen(read_load_count, &count);
   return count;
-}
-
-static bool fits(size_t offset, size_t size, size_t file_size) {
-  return offset <= file_size && size <= file_size - offset;
-}
-
-static enum symbol_search search_image(const char *image, size_t size, symbol_test *matches) {
-  const ElfW(Ehdr) *header = (const void *)image;
-  if (size < sizeof *header || !fits(header->e_shoff, header->e_shnum * sizeof(ElfW(Shdr)), size))
-    return SYMBOL_UNKNOWN;
-  const ElfW(Shdr) *sections = (const void *)(image + header->e_shoff);
-  for (const ElfW(Shdr) *table = sections; table < sections + header->e_shnum; table++) {
-    if (table->sh_type != SHT_SYMTAB || table->sh_link >= header->e_shnum)
-      continue;
-    const ElfW(Shdr) *names = &sections[table->sh_link];
-    if (!fits(table->sh_offset, table->sh_size, size) ||
-        !fits(names->sh_offset, names->sh_size, size))
-      break;
-    const ElfW(Sym) *symbols = (const void *)(image + table->sh_offset);
-    for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++)
-      if (symbols[i].st_name < names->sh_size && symbols[i].st_shndx != SHN_UNDEF &&
-          matches(image + names->sh_offset + symbols[i].st_name, &symbols[i]))
-        return SYMBOL_PRESENT;
-    return SYMBOL_ABSENT;
-  }
-  return SYMBOL_UNKNOWN;
-}
-
-enum symbol_search module_search(const struct module *module, symbol_test *matches) {
-  enum symbol_search result = SYMBOL_UNKNOWN;
-  int saved_errno = tsan_unseen_begin();
-  int file = module ? open(module->path, O_RDONLY | O_CLOEXEC) : -1;
-  struct stat status;
-  if (file >= 0 && fstat(file, &status) == 0) {
-    char *image = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-    if (image != MAP_FAILED) {
-      result = search_image(image, status.st_size, matches);
-      munmap(image, status.st_size);
-    }
-  }
-  if (file >= 0)
-    close(file);
-  tsan_unseen_end(saved_errno);
-  return result;
 }

@@ -11,7 +11,7 @@ struct module {
   struct module *older;
   unsigned index;
   uintptr_t bias, start, end;
-  atomic_int reduction_kind; /* any thread may fill this in; see model/reduction.c */
+  atomic_int user_combiners; /* any thread may fill this in; see symbols.c */
   char path[PATH_MAX];
 };
 
@@ -29,13 +29,11 @@ bool module_holds(const struct dl_phdr_info *info, const void *address);
 /* The module's first segment of a type, or NULL. */
 const ElfW(Phdr) * module_segment(const struct dl_phdr_info *info, unsigned type);
 
+/* The content of the module's first note of a type whose owner is "Archer", or NULL. */
+const void *module_note(const struct dl_phdr_info *info, unsigned type);
+
 /* Takes libc's own dl_iterate_phdr, or NULL. */
 void modules_start(void *libc_iterate);
 
 /* A number that changes whenever a module is loaded. */
 unsigned long long modules_loaded(void);
-
-/* Whether the file's full symbol table has a symbol that `matches`. */
-enum symbol_search { SYMBOL_UNKNOWN, SYMBOL_ABSENT, SYMBOL_PRESENT };
-typedef bool symbol_test(const char *name, const ElfW(Sym) * symbol);
-enum symbol_search module_search(const struct module *module, symbol_test *matches);

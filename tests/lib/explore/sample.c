@@ -4,7 +4,7 @@
 // RUN: cat %t.records/*.tsan.* | FileCheck %s --implicit-check-not="Location is"
 // RUN: grep ^region %t.records/*.record | sort -k5n | FileCheck %s --check-prefix=RECORD
 // CHECK: Location is global 'racy'
-// RECORD: parallel 2 2000 {{1[23]$}}
+// RECORD: parallel 2 2000 {{1[23]}} 0 1
 // RECORD: parallel 3 1 1
 #include "schedule.h"
 #include <omp.h>

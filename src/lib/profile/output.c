@@ -1,12 +1,26 @@
-#include "profile/print.h"
+#include "profile/output.h"
 
 #include "base/timing.h"
 #include "log.h"
+#include "record.h"
 #include "sanitizer/tsan.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+void profile_write(FILE *file, const struct timer *timer) {
+  for (; timer; timer = timer->next_sibling) {
+    fprintf(file, "timer %" PRIu64 " %" PRIu64 " %s", timer->number,
+            timer->parent ? timer->parent->number : 0, timer_kind_name(timer->kind));
+    record_place(file, timer->module, timer->site);
+    fprintf(file, " %u %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, timer->team_size,
+            timer->count, timer->inclusive, timer->exclusive, timer->imbalance);
+    fprintf(file, " %s %" PRIu64 " %" PRIu64 "\n", timer->schedule ? timer->schedule : "-",
+            timer->iterations, timer->chunk);
+    profile_write(file, timer->first_child);
+  }
+}
 
 static void print_timer(const struct timer *timer, int depth) {
   char text[768] = "", size[16] = "", imbalance[48] = "";

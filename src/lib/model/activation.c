@@ -1,0 +1,51 @@
+#include "model/activation.h"
+
+#include "model/feature.h"
+#include "model/ignore.h"
+
+bool activation_push(struct thread *thread, struct task *task, struct member *member,
+                     const void *frame) {
+  struct activation *activation =
+      pool_get(&thread->pools[POOL_ACTIVATION], record_sizes[RECORD_ACTIVATION]);
+  if (!activation)
+    return false;
+  activation->below = thread->running;
+  activation->task = task;
+  activation->member = member;
+  activation->frame = frame;
+  thread->running = activation;
+  EMIT(activation_begin, thread, activation);
+  activation->fiber = thread->fiber;
+  if (task->untied)
+    task_hold(task);
+  else
+    task->fiber = thread->fiber;
+  tsan_push_frame(frame);
+  ignore_follow_pause(thread);
+  return true;
+}
+
+void activation_pop(struct thread *thread) {
+  struct activation *activation = thread->running;
+  tsan_pop_frame(activation->frame);
+  EMIT(activation_end, thread, activation);
+  thread->running = activation->below;
+  if (activation->task->implicit)
+    ignore_follow_pause(thread);
+  else
+    ignore_update(thread);
+  if (activation->task->untied)
+    task_drop(thread, activation->task);
+  pool_put(&thread->pools[POOL_ACTIVATION], activation);
+}
+
+bool task_return_to(struct thread *thread, const struct task *task) {
+  struct activation *found = thread->running;
+  while (found && found->task != task && found->task->untied)
+    found = found->below;
+  if (!found || found->task != task)
+    return false;
+  while (thread->running != found)
+    activation_pop(thread);
+  return true;
+}

@@ -1,0 +1,94 @@
+#include "sanitizer/hook.h"
+
+#include "sanitizer/imports.h"
+#include "sanitizer/tsan.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+SECTION_DECLARE(struct hook, archer_hooks);
+
+const struct module *runtime_module;
+static void *runtime_library;
+static unsigned program_scopes = HOOK_PROGRAM | HOOK_BEFORE_REGIONS;
+
+void hooks_find_runtime(const void *address_in_it) {
+  const struct module *module = module_of(address_in_it);
+  runtime_module = module == module_of(tsan_runtime_address()) ? NULL : module;
+  runtime_library = runtime_module ? dlopen(module->path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+}
+
+void *hooks_runtime_function(const char *name) {
+  return runtime_library ? dlsym(runtime_library, name) : NULL;
+}
+
+/* The outermost of the hooks for a name. */
+static void *replacement(const char *name, void *scopes) {
+  for (const struct hook *hook = __stop_archer_hooks; hook-- > __start_archer_hooks;) {
+    size_t same = 0; /* TSan's strcmp would make large programs slow to start */
+    while (name[same] && name[same] == hook->name[same])
+      same++;
+    if (name[same] == hook->name[same] && (hook->scope & *(unsigned *)scopes) && hook->target)
+      return hook->target;
+  }
+  return NULL;
+}
+
+static void *real_function(const struct hook *hook) {
+  unsigned scope = hook->scope;
+  void *earlier_hook = replacement(hook->name, &scope);
+  if (earlier_hook)
+    return earlier_hook;
+  if (scope == HOOK_RUNTIME_PAST_TSAN)
+    return imports_from_libc(hook->name);
+  void *first = dlsym(RTLD_DEFAULT, hook->name), *own = hooks_runtime_function(hook->name);
+  if (scope == HOOK_RUNTIME || scope == HOOK_GCC_CODE || (!own && runtime_library))
+    return first;
+  /* An extension module may have loaded libomp outside the global scope. If the program's calls go
+     to some other definition, they must keep going there. */
+  return !first || first == own ? own : NULL;
+}
+
+void hooks_start(void) {
+  SECTION_EACH (struct hook, hook, archer_hooks) {
+    void *real = !hook->wanted || *hook->wanted ? real_function(hook) : NULL;
+    if (hook->real_pointer)
+      memcpy(hook->real_pointer, (void *)&real, sizeof real);
+    hook->target = real && hook->hook ? (void *)(uintptr_t)hook->hook : real;
+  }
+  dlerror(); /* a failed look-up is not the program's error */
+}
+
+struct binding {
+  unsigned long long loaded;
+  enum hooks_outcome outcome;
+};
+
+static int bind_module(struct dl_phdr_info *module, size_t size, void *context) {
+  (void)size;
+  struct binding *binding = context;
+  if (module->dlpi_adds != binding->loaded)
+    return 1; /* a module may be half loaded */
+  if (module->dlpi_name[0] && module_holds(module, tsan_runtime_address()))
+    return 0;
+  bool is_runtime = runtime_module && module_holds(module, (void *)runtime_module->start);
+  unsigned scopes = is_runtime ? HOOK_RUNTIME | HOOK_RUNTIME_PAST_TSAN : program_scopes;
+  /* libomp lacks these symbol versions, so such a module's allocator is libgomp's. */
+  if (!is_runtime && !imports_mention(module, "OMP_5.0."))
+    scopes |= HOOK_ALLOCATOR;
+  if (!is_runtime && imports_mention(module, "GOMP_"))
+    scopes |= HOOK_GCC_CODE;
+  int rebound = imports_rebind(module, replacement, &scopes);
+  if (rebound < 0 || (is_runtime && rebound == 0))
+    binding->outcome = HOOKS_FAILED;
+  return 0;
+}
+
+enum hooks_outcome hooks_bind(unsigned long long loaded) {
+  Dl_info unused;
+  dladdr(&program_scopes, &unused); /* returns only once a dlopen on another thread has finished */
+  struct binding binding = {loaded, runtime_library ? HOOKS_BOUND : HOOKS_FAILED};
+  bool interrupted = dl_iterate_phdr(bind_module, &binding);
+  program_scopes = HOOK_PROGRAM;
+  return interrupted ? HOOKS_TRY_LATER : binding.outcome;
+}

@@ -1,0 +1,13 @@
+/* What fibers on one thread share besides its stack. Calls to libc must be unseen. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Whether instrumented code may have thread-local variables. `ours` is the library's only one. */
+bool thread_locals_in_program(const void *ours);
+
+/* Erases the access history of the calling thread's, such as errno. */
+void thread_locals_forget(void);
+
+/* Whether this is TSan's own code inside the executable. Known after thread_locals_in_program. */
+bool tsan_code_holds(const void *address);
