@@ -61,6 +61,12 @@ def compile_command(compiler: str, source: Path) -> list[str]:
             str(INPUTS / "harness.c"), "-o", str(source.with_suffix(""))]
 
 
+def knows_openmp_51(compiler: str) -> bool:
+    probe = "void f(int x) {\n#pragma omp task depend(inoutset: x) depend(out: omp_all_memory)\n;}"
+    command = [*shlex.split(compiler), "-fopenmp-version=52", "-fsyntax-only", "-x", "c", "-"]
+    return subprocess.run(command, input=probe.encode(), capture_output=True).returncode == 0
+
+
 def build(cases: list[Case], compiler: str, folder: Path) -> Path:
     source = folder / "batch.c"
     source.write_text("".join(f'#line 1 "{source_name(case.program.seed)}"\n{case.source}'
@@ -134,10 +140,12 @@ def main() -> int:
     arguments = parse_arguments()
     runs_of = PROPERTIES[arguments.property]
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
+    openmp_51 = knows_openmp_51(arguments.cc)
     verdicts: list[Verdict] = []
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         for start in range(0, len(seeds), BATCH_SIZE):
-            cases = list(filter(runs_of, map(Case, seeds[start:start + BATCH_SIZE])))
+            cases = [case for seed in seeds[start:start + BATCH_SIZE]
+                     if runs_of(case := Case(seed, openmp_51))]
             binary = build(cases, arguments.cc, Path(folder))
             jobs = [pool.submit(check, case, run, binary, arguments)
                     for case in cases for run in runs_of(case)]

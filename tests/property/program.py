@@ -93,8 +93,10 @@ class Place:
 
 
 class Generator:
-    def __init__(self, seed: int):
+    def __init__(self, seed: int, openmp_51: bool):
         self.random = random.Random(seed)
+        self.openmp_51 = openmp_51  # which has omp_all_memory and inoutset
+        self.set_kinds = SET_KINDS if openmp_51 else ("mutexinoutset",)
         self.solo = seed % 2 == 1
         self.untied = seed % 8 >= 6
         self.point_count = 0
@@ -113,10 +115,10 @@ class Generator:
         return self.point_count - 1
 
     def dependences(self, deferred: bool) -> list[Dependence]:
-        if self.random.random() < 0.1:
+        if self.random.random() < 0.1 and self.openmp_51:
             return [Dependence(self.random.choice(["out", "inout"]), ALL_MEMORY)]
         # libomp 19 aborts on a set kind in a dependence that the encountering thread waits for.
-        kinds = PLAIN_KINDS + SET_KINDS * 2 if deferred else PLAIN_KINDS
+        kinds = PLAIN_KINDS + self.set_kinds * 2 if deferred else PLAIN_KINDS
         return [Dependence(self.random.choice(kinds), self.random.choice(self.addresses))
                 for _ in range(self.random.choice([1, 1, 1, 2]))]
 
@@ -187,8 +189,8 @@ class Generator:
         return block
 
 
-def generate(seed: int) -> Program:
-    generator = Generator(seed)
+def generate(seed: int, openmp_51: bool) -> Program:
+    generator = Generator(seed, openmp_51)
     main = generator.main()
     return Program(seed, main, generator.point_count, generator.regions, generator.solo,
                    generator.untied)

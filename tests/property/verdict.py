@@ -24,8 +24,8 @@ class Verdict:
 class Case:
     """A program with its oracle, its planted races and its source text."""
 
-    def __init__(self, seed: int):
-        self.program = generate(seed)
+    def __init__(self, seed: int, openmp_51: bool):
+        self.program = generate(seed, openmp_51)
         self.order = Order(self.program)
         self.safe = self.order.safe_pairs()
         self.planted = self._plant()

@@ -1,5 +1,7 @@
 // A team of one waits for its detached and target tasks, which other threads complete.
 // RUN: %cc %s -o %t && %checked %t
+// With no tool too, libomp 14 aborts on the target task.
+// RUN: test %toolchain = llvm14 || %checked %t target
 // RUN: %exits 66 %check WITHOUT=join %t 2>&1 | FileCheck %s
 #include "control.h"
 #include "schedule.h"
@@ -19,7 +21,7 @@ static void *fulfil(void *event) {
   return event;
 }
 
-int main(void) {
+static long wait_for_event(void) {
   pthread_t thread;
 #pragma omp parallel num_threads(1)
   {
@@ -33,15 +35,24 @@ int main(void) {
   }
   by_event++;
   pthread_join(thread, 0);
+  return by_event;
+}
 
+static long wait_for_target(void) {
 #pragma omp parallel num_threads(1)
 #pragma omp target nowait map(tofrom : by_target)
   {
     usleep(50000);
     by_target++;
   }
+  return ++by_target;
+}
+
+int main(int argc, char **argv) {
+  (void)argv;
+  long count = argc > 1 ? wait_for_target() : wait_for_event();
   // Only a run with a larger team counts as checked.
 #pragma omp parallel num_threads(2)
   post(&written);
-  return by_event != 2 || ++by_target != 2;
+  return count != 2;
 }
