@@ -60,12 +60,14 @@ config.environment["ARCHER_OPTIONS"] = "report_data_leak=1"
 config.environment["TSAN_OPTIONS"] = "atexit_sleep_ms=0"
 
 version = int(subprocess.check_output([cc, "-dumpversion"], text=True).split(".")[0])
+if os.environ.get("ARCHER_TEST_THOROUGH"):
+    config.available_features.add("thorough")
 if version >= 19:
     config.available_features.add("llvm19")
 
 # gold links the sanitizer's runtime in half the time.
-flags = CHECKED_FLAGS + (" -fuse-ld=gold -Wno-unused-command-line-argument"
-                         if shutil.which("ld.gold") else "")
+config.fast_linker = "-fuse-ld=gold" if shutil.which("ld.gold") else ""
+flags = f"{CHECKED_FLAGS} {config.fast_linker} -Wno-unused-command-line-argument"
 under_library = f"timeout 120 env OMP_TOOL_LIBRARIES={shlex.quote(library)}"
 config.substitutions += [
     ("%clangxx", cxx),
