@@ -21,6 +21,10 @@ set_target_properties(archer_objects PROPERTIES
 target_compile_options(archer_objects PRIVATE -fno-sanitize=all -fno-builtin -fno-plt
   $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
 
+# The hooks of the checks end in tail calls, and their copies of records must not call memcpy.
+file(GLOB checks check/*.c)
+set_source_files_properties(${checks} PROPERTIES COMPILE_OPTIONS -O2)
+
 # nodelete: libomp unloads its tool at a hard pause, while import slots still point into it.
 add_library(archer_shared SHARED $<TARGET_OBJECTS:archer_objects>)
 target_link_options(archer_shared PRIVATE LINKER:-z,nodelete LINKER:-z,now LINKER:--as-needed

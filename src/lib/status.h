@@ -23,6 +23,7 @@ extern struct status {
   _Atomic enum stop_cause stopped;
   atomic_uint limits; /* one bit for each enum limit */
   atomic_bool paused;
+  atomic_bool finalized; /* the runtime raises no more events, even if it starts again */
 } status;
 
 /* Called, if set, after each change that a run record must show at once. */

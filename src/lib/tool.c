@@ -55,7 +55,7 @@ static void check_for_leaks(void) {
 /* Comes at exit or at a hard pause, and not at all after exit inside a region. */
 static void finalize(ompt_data_t *tool_data) {
   (void)tool_data;
-  runtime.finalized = true;
+  status.finalized = true;
   if (options.report_data_leak)
     check_for_leaks();
 }

@@ -8,9 +8,9 @@ SECTION_DECLARE(const struct feature, archer_features);
 
 struct events listeners[MOST_LISTENERS + 1];
 ompt_function_lookup_t feature_lookup;
-size_t record_sizes[RECORD_KINDS] = {sizeof(struct thread), sizeof(struct team),
-                                     sizeof(struct member), sizeof(struct task),
-                                     sizeof(struct activation)};
+size_t record_sizes[RECORD_KINDS] = {sizeof(struct thread),     sizeof(struct team),
+                                     sizeof(struct member),     sizeof(struct task),
+                                     sizeof(struct activation), sizeof(struct lock)};
 
 size_t state_reserve(enum record_kind kind, size_t size, size_t alignment) {
   size_t offset = (record_sizes[kind] + alignment - 1) & -alignment;

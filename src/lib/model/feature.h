@@ -65,6 +65,8 @@ struct events {
   void (*nest_lock)(struct thread *, bool begins, ompt_wait_id_t, const void *site);
   void (*lock_init)(struct thread *, ompt_mutex_t, ompt_wait_id_t, const void *site);
   void (*lock_destroy)(struct thread *, ompt_mutex_t, ompt_wait_id_t, const void *site);
+  void (*lock_forget)(struct thread *, struct lock *); /* its record is about to be given back */
+  void (*flush)(struct thread *);
 };
 
 struct feature {

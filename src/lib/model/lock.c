@@ -1,11 +1,6 @@
 #include "model/lock.h"
 
-#include "base/table.h"
-
-struct lock {
-  struct table_entry entry; /* under its shard's lock; the key is 0 once the lock is gone */
-  struct mutex_clock mutex;
-};
+#include "model/feature.h"
 
 enum { SHARD_BITS = 8 };
 
@@ -31,7 +26,7 @@ static struct lock *find(struct thread *thread, uintptr_t id, unsigned scope) {
   spin_lock(&shard->lock);
   lock = table_find(&shard->table, id, scope);
   if (!lock) {
-    lock = pool_get(&thread->pools[POOL_LOCK], sizeof *lock);
+    lock = pool_get(&thread->pools[POOL_LOCK], record_sizes[RECORD_LOCK]);
     if (lock)
       table_insert(&shard->table, &lock->entry, id, scope);
   }
@@ -40,15 +35,32 @@ static struct lock *find(struct thread *thread, uintptr_t id, unsigned scope) {
   return lock;
 }
 
+static unsigned scope_of(const struct task *task, ompt_mutex_t kind) {
+  const struct team *team = kind == ompt_mutex_critical && task ? task->team : NULL;
+  return team ? team->critical_scope : 0;
+}
+
+struct lock *lock_of(struct thread *thread, ompt_mutex_t kind, uintptr_t id) {
+  return find(thread, id, scope_of(thread->running ? thread->running->task : NULL, kind));
+}
+
+const struct lock *lock_peek(const struct task *task, ompt_mutex_t kind, uintptr_t id) {
+  struct shard *shard = shard_of(id);
+  spin_lock(&shard->lock);
+  const struct lock *lock = table_find(&shard->table, id, scope_of(task, kind));
+  spin_unlock(&shard->lock);
+  return lock;
+}
+
 /* Each holder of a lock follows the one before. */
-void lock_acquired(struct thread *thread, uintptr_t id, unsigned scope) {
-  struct lock *lock = find(thread, id, scope);
+void lock_acquired(struct thread *thread, ompt_mutex_t kind, uintptr_t id) {
+  struct lock *lock = lock_of(thread, kind, id);
   if (lock)
     mutex_clock_acquire(&lock->mutex, thread->fiber);
 }
 
-void lock_released(struct thread *thread, uintptr_t id, unsigned scope) {
-  struct lock *lock = find(thread, id, scope);
+void lock_released(struct thread *thread, ompt_mutex_t kind, uintptr_t id) {
+  struct lock *lock = lock_of(thread, kind, id);
   if (lock)
     mutex_clock_release(&lock->mutex, thread->fiber);
 }
@@ -59,6 +71,7 @@ void lock_forget(struct thread *thread, uintptr_t id) {
   struct lock *lock = table_remove(&shard->table, id, 0);
   spin_unlock(&shard->lock);
   if (lock) {
+    EMIT(lock_forget, thread, lock);
     __atomic_store_n(&lock->entry.key, 0, __ATOMIC_RELAXED);
     pool_put(&thread->pools[POOL_LOCK], lock);
   }
@@ -70,4 +83,5 @@ void lock_flush(struct thread *thread) {
   static _Alignas(CACHE_LINE) struct clock flushes;
   clock_release(&flushes, thread->fiber);
   clock_acquire(&flushes, thread->fiber);
+  EMIT(flush, thread);
 }

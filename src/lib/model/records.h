@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "base/table.h"
 #include "sanitizer/clock.h"
 
 #include <omp-tools.h>
@@ -12,6 +13,7 @@ enum record_kind {
   RECORD_MEMBER,
   RECORD_TASK,
   RECORD_ACTIVATION,
+  RECORD_LOCK,
   RECORD_KINDS,
 };
 
@@ -166,6 +168,12 @@ struct activation {
   const void *wait_frame;      /* the same, for the taskwait or taskgroup that it waits at */
   const void *allocation_site; /* where this task last asked the runtime for a task's storage */
   bool awaits_dependences;
+};
+
+/* A lock or a critical region. */
+struct lock {
+  struct table_entry entry; /* under its shard's lock; the key is 0 once the lock is gone */
+  struct mutex_clock mutex;
 };
 
 /* The thread's part in its innermost team, or NULL. */

@@ -13,7 +13,6 @@ extern struct runtime {
   void (*barrier)(void); /* may be NULL */
 
   atomic_bool has_taskloops;
-  atomic_bool finalized; /* if it starts again, that was a hard pause */
 } runtime;
 
 struct callback {

@@ -66,7 +66,7 @@ HOOK(HOOK_RUNTIME, int, pthread_cond_wait, (pthread_cond_t * condition, pthread_
 
 /* libomp makes its key each time that it starts. */
 HOOK(HOOK_RUNTIME, int, pthread_key_create, (pthread_key_t * key, void (*destructor)(void *))) {
-  if (runtime.finalized)
+  if (status.finalized)
     status_stop(STOP_HARD_PAUSE);
   return real_pthread_key_create(key, destructor);
 }

@@ -59,11 +59,6 @@ static void on_sync_region_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t e
   }
 }
 
-static unsigned scope_of(const struct thread *thread, ompt_mutex_t kind) {
-  bool scoped = kind == ompt_mutex_critical && thread->running;
-  return scoped ? thread->running->task->team->critical_scope : 0;
-}
-
 static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implementation,
                              ompt_wait_id_t id, const void *code) {
   (void)hint, (void)implementation;
@@ -79,7 +74,7 @@ static void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t id, const void *
   if (!thread)
     return;
   if (kind != ompt_mutex_ordered)
-    lock_acquired(thread, id, scope_of(thread, kind));
+    lock_acquired(thread, kind, id);
   else if (thread_member(thread))
     loop_ordered_begin(thread);
   EMIT(mutex_acquired, thread, kind, id, runtime_site(code));
@@ -91,7 +86,7 @@ static void on_mutex_released(ompt_mutex_t kind, ompt_wait_id_t id, const void *
     return;
   EMIT(mutex_released, thread, kind, id, runtime_site(code));
   if (kind != ompt_mutex_ordered)
-    lock_released(thread, id, scope_of(thread, kind));
+    lock_released(thread, kind, id);
   else if (thread_member(thread))
     loop_ordered_end(thread);
 }

@@ -1,6 +1,7 @@
 #include "sanitizer/imports.h"
 
 #include "sanitizer/module.h"
+#include "sanitizer/tsan.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
@@ -75,6 +76,27 @@ int imports_rebind(const struct dl_phdr_info *module,
   return rebound;
 }
 
+struct rebinding {
+  unsigned long long loaded;
+  bool (*spared)(const struct dl_phdr_info *);
+  void *(*replacement)(const char *name, void *unused);
+};
+
+static int rebind_one(struct dl_phdr_info *module, size_t size, void *context) {
+  (void)size;
+  const struct rebinding *rebinding = context;
+  if (module->dlpi_adds != rebinding->loaded)
+    return 1;
+  if (!module->dlpi_name[0] || !rebinding->spared(module))
+    imports_rebind(module, rebinding->replacement, NULL);
+  return 0;
+}
+
+void imports_rebind_all(unsigned long long loaded, bool (*spared)(const struct dl_phdr_info *),
+                        void *(*replacement)(const char *name, void *unused)) {
+  dl_iterate_phdr(rebind_one, &(struct rebinding){loaded, spared, replacement});
+}
+
 bool imports_mention(const struct dl_phdr_info *module, const char *prefix) {
   const char *names = dynamic_address(module, DT_STRTAB);
   size_t size = names ? dynamic_value(module, DT_STRSZ) : 0, length = strlen(prefix);
@@ -82,6 +104,24 @@ bool imports_mention(const struct dl_phdr_info *module, const char *prefix) {
     if (strncmp(names + at, prefix, length) == 0)
       return true;
   return false;
+}
+
+struct mention {
+  const void *address;
+  const char *prefix;
+};
+
+static int mentions(struct dl_phdr_info *module, size_t size, void *context) {
+  (void)size;
+  const struct mention *mention = context;
+  return module_holds(module, mention->address) && imports_mention(module, mention->prefix);
+}
+
+bool imports_mention_at(const void *address, const char *prefix) {
+  int saved_errno = tsan_unseen_begin();
+  bool found = dl_iterate_phdr(mentions, &(struct mention){address, prefix});
+  tsan_unseen_end(saved_errno);
+  return found;
 }
 
 void *imports_from_libc(const char *name) {

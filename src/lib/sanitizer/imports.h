@@ -9,8 +9,16 @@
 int imports_rebind(const struct dl_phdr_info *module,
                    void *(*replacement)(const char *name, void *context), void *context);
 
+/* The same for the executable, and for each library but those that are `spared`. Stops unless the
+   modules still number `loaded`, since one may then be half loaded. */
+void imports_rebind_all(unsigned long long loaded, bool (*spared)(const struct dl_phdr_info *),
+                        void *(*replacement)(const char *name, void *unused));
+
 /* Whether the name of an import, an export or a symbol version starts with `prefix`. */
 bool imports_mention(const struct dl_phdr_info *module, const char *prefix);
+
+/* The same for the module that holds an address. */
+bool imports_mention_at(const void *address, const char *prefix);
 
 /* libc's own definition of a function, past TSan's interceptor, or NULL. */
 void *imports_from_libc(const char *name);

@@ -51,8 +51,14 @@ void tsan_ignore_end(void) {
   AnnotateIgnoreWritesEnd("", 0);
 }
 
+static _Thread_local bool is_unknown_thread __attribute__((tls_model("initial-exec")));
+
+void tsan_declare_unknown_thread(void) {
+  is_unknown_thread = true;
+}
+
 int tsan_unseen_begin(void) {
-  if (tsan_presence() == TSAN_USABLE) {
+  if (tsan_presence() == TSAN_USABLE && !is_unknown_thread) {
     tsan_ignore_begin();
     AnnotateIgnoreSyncBegin("", 0);
   }
@@ -60,7 +66,7 @@ int tsan_unseen_begin(void) {
 }
 
 void tsan_unseen_end(int saved_errno) {
-  if (tsan_presence() == TSAN_USABLE) {
+  if (tsan_presence() == TSAN_USABLE && !is_unknown_thread) {
     AnnotateIgnoreSyncEnd("", 0);
     tsan_ignore_end();
   }
@@ -121,7 +127,7 @@ void tsan_log_to(const char *prefix) {
 
 void tsan_describe(const void *site, char *text, size_t size) {
   text[0] = '\0';
-  if (__sanitizer_symbolize_pc)
+  if (__sanitizer_symbolize_pc && !is_unknown_thread)
     __sanitizer_symbolize_pc(site, "%f\t%s:%l:%c", text, size);
 }
 

@@ -38,6 +38,9 @@ void tsan_ignore_end(void);
 int tsan_unseen_begin(void);
 void tsan_unseen_end(int saved_errno);
 
+/* The calling thread was made past TSan, which would crash on the calls above and on tsan_describe. */
+void tsan_declare_unknown_thread(void);
+
 /* Silences every race report in the process, for good. */
 void tsan_mute(void);
 

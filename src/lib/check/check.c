@@ -1,0 +1,49 @@
+#include "check/check.h"
+
+OPTION(checks, 1, "0 switches off every check but that for data races");
+
+bool checks_wanted(void) {
+  return option_checks;
+}
+
+int thread_number(const struct thread *thread) {
+  const struct activation *running = thread ? thread->running : NULL;
+  const struct member *member = running ? running->member : NULL;
+  while (member && member->team_size == 1)
+    member = member->outer;
+  return member ? (int)member->index : 0;
+}
+
+void stack_append_construct(struct stack *stack, const struct thread *thread) {
+  const struct activation *running = thread ? thread->running : NULL;
+  const void *site = running ? running->frame : NULL;
+  for (unsigned i = 0; i < stack->depth; i++)
+    if (stack->frames[i] == site)
+      return;
+  stack_append(stack, site);
+}
+
+void stack_of_caller(struct stack *stack, const struct thread *thread, const void *site) {
+  unwind_from(stack, site);
+  stack_append_construct(stack, thread);
+}
+
+const char *work_name(ompt_work_t kind) {
+  if (kind == ompt_work_loop)
+    return "a worksharing loop";
+  if (kind == ompt_work_sections)
+    return "a sections construct";
+  bool single = kind == ompt_work_single_executor || kind == ompt_work_single_other;
+  return single ? "a single construct" : "a worksharing construct";
+}
+
+static bool start(void) {
+  unwind_start();
+  return true;
+}
+
+static void on_process_exit(void) {
+  findings_set_exit_status();
+}
+
+FEATURE = {.start = start, .on = {.process_exit = on_process_exit, .fork_child = findings_forget}};

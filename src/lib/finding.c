@@ -1,0 +1,210 @@
+#include "finding.h"
+
+#include "base/pages.h"
+#include "base/spin.h"
+#include "base/table.h"
+#include "finding_text.h"
+#include "record.h"
+#include "sanitizer/imports.h"
+#include "sanitizer/module.h"
+#include "sanitizer/settings.h"
+#include "sanitizer/tsan.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_FINDINGS = 512, SEEN_SLOTS = 2 * MOST_FINDINGS, TEXT_BYTES = 4 << 20 };
+
+static struct {
+  _Atomic uint64_t seen[SEEN_SLOTS];
+  atomic_uint count, in_progress;
+  struct spin lock; /* for the text, and to keep printed findings apart */
+  char *text;
+  _Atomic size_t length; /* of the findings that are complete */
+  _Atomic pid_t printed_by;
+} findings;
+
+/* Counts a new one as in progress. */
+static bool is_new(enum kind kind, const void *site, const void *other_site) {
+  uint64_t key = (table_hash((uintptr_t)site, kind) + table_hash((uintptr_t)other_site, kind)) | 1;
+  bool ends_program = kind_row(kind)->role != ROLE_FAILS_RUN || kind == KIND_DEADLOCK;
+  for (size_t slot = key / 2 % SEEN_SLOTS;; slot = (slot + 1) % SEEN_SLOTS) {
+    uint64_t found = findings.seen[slot];
+    if (!found) {
+      if (findings.count >= MOST_FINDINGS && !ends_program)
+        return false;
+      findings.in_progress++;
+      if (atomic_compare_exchange_strong(&findings.seen[slot], &found, key))
+        return ++findings.count;
+      findings.in_progress--;
+    }
+    if (found == key)
+      return false;
+  }
+}
+
+bool findings_in_progress(void) {
+  return findings.in_progress;
+}
+
+struct finding *finding_begin(enum kind kind, const void *site, const void *other_site) {
+  if (!is_new(kind, site, other_site)) {
+    /* This thread may be about to crash for the reason that another is still writing down. */
+    enum { PATIENCE_MILLISECONDS = 5000 };
+    for (unsigned waited = 0; findings.in_progress && waited < PATIENCE_MILLISECONDS; waited++)
+      syscall(SYS_nanosleep, &(struct timespec){0, 1000L * 1000}, NULL);
+    return NULL;
+  }
+  struct finding *finding = pages_get(sizeof *finding);
+  if (!finding) {
+    findings.in_progress--;
+    return NULL;
+  }
+  finding->kind = kind;
+  finding->saved_errno = tsan_unseen_begin();
+  return finding;
+}
+
+static void append(char *text, size_t size, const char *format, va_list arguments) {
+  size_t length = strlen(text);
+  vsnprintf(text + length, size - length, format, arguments);
+  for (char *at = text + length; *at; at++)
+    if (*at == '\n' || *at == '\\') /* the record would need them escaped */
+      *at = ' ';
+}
+
+#define APPEND_ARGUMENTS(text, format)                                                             \
+  do {                                                                                             \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    append(text, sizeof(text), format, arguments);                                                 \
+    va_end(arguments);                                                                             \
+  } while (0)
+
+void finding_detail(struct finding *finding, const char *format, ...) {
+  APPEND_ARGUMENTS(finding->detail, format);
+}
+
+void finding_cure(struct finding *finding, const char *format, ...) {
+  APPEND_ARGUMENTS(finding->cure, format);
+}
+
+void finding_add_stack(struct finding *finding, int thread, const struct stack *stack,
+                       const char *format, ...) {
+  char action[sizeof finding->stacks->action] = "";
+  APPEND_ARGUMENTS(action, format);
+  struct finding_stack *entry = finding->stacks, *end = entry + finding->stack_count;
+  while (entry < end && (strcmp(entry->action, action) != 0 || !stack_agrees(&entry->stack, stack)))
+    entry++;
+  if (entry == finding->stacks + FINDING_STACKS)
+    return;
+  if (entry == end) {
+    finding->stack_count++;
+    memcpy(entry->action, action, sizeof action);
+  }
+  if (stack->depth > entry->stack.depth)
+    entry->stack = *stack;
+  if (thread >= 0 && thread < FINDING_THREADS)
+    entry->threads[thread] = true;
+}
+
+void finding_add_site(struct finding *finding, int thread, const void *site, const char *format,
+                      ...) {
+  char action[sizeof finding->stacks->action] = "";
+  APPEND_ARGUMENTS(action, format);
+  struct stack stack = {0};
+  stack_append(&stack, site);
+  finding_add_stack(finding, thread, &stack, "%s", action);
+}
+
+void finding_add_here(struct finding *finding, int thread, const void *site, const char *format,
+                      ...) {
+  char action[sizeof finding->stacks->action] = "";
+  APPEND_ARGUMENTS(action, format);
+  struct stack stack;
+  unwind_from(&stack, site);
+  finding_add_stack(finding, thread, &stack, "%s", action);
+}
+
+FINDING_FORMAT(2) static void write_line(size_t *length, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  if (*length < TEXT_BYTES)
+    *length += vsnprintf(findings.text + *length, TEXT_BYTES - *length, format, arguments);
+  va_end(arguments);
+}
+
+static void write_lines(const struct finding *finding) {
+  if (!findings.text && !(findings.text = pages_get(TEXT_BYTES)))
+    return;
+  size_t length = findings.length;
+  write_line(&length, "finding %s\ndetail %s\n", kind_row(finding->kind)->id, finding->detail);
+  if (*finding->cure)
+    write_line(&length, "cure %s\n", finding->cure);
+  for (unsigned i = 0; i < finding->stack_count; i++) {
+    const struct finding_stack *entry = &finding->stacks[i];
+    char threads[128];
+    finding_list_threads(entry, threads, sizeof threads);
+    write_line(&length, "stack %s %s\n", threads, entry->action);
+    for (unsigned depth = 0; depth < entry->stack.depth; depth++) {
+      const struct module *module = module_of(entry->stack.frames[depth]);
+      if (module)
+        write_line(&length, "frame %u 0x%" PRIxPTR "\n", module->index,
+                   (uintptr_t)entry->stack.frames[depth] - module->bias);
+    }
+  }
+  if (length < TEXT_BYTES)
+    findings.length = length;
+}
+
+static void write_findings(FILE *file) {
+  fwrite(findings.text ? findings.text : "", 1, findings.length, file);
+}
+
+RECORD_WRITER(write_findings);
+
+void findings_forget(void) {
+  spin_unlock(&findings.lock);
+  findings.length = findings.in_progress = 0;
+}
+
+void finding_end(struct finding *finding) {
+  spin_lock(&findings.lock);
+  if (record_is_kept())
+    write_lines(finding);
+  else if (finding_print(finding) && kind_row(finding->kind)->role == ROLE_FAILS_RUN)
+    findings.printed_by = getpid();
+  spin_unlock(&findings.lock);
+  record_save();
+  findings.in_progress--;
+  tsan_unseen_end(finding->saved_errno);
+  pages_put(finding, sizeof *finding);
+}
+
+int findings_exit_status(void) {
+  char value[16];
+  bool given = !record_is_kept() && tsan_option("exitcode", value, sizeof value);
+  return given ? (int)strtol(value, NULL, 10) : FINDING_STATUS;
+}
+
+static void fail(void *unused) {
+  (void)unused;
+  fflush(NULL);
+  _exit(findings_exit_status());
+}
+
+/* A handler that is registered now runs once every module's destructors have. */
+void findings_set_exit_status(void) {
+  typedef int registrar(void (*handler)(void *), void *argument, void *module);
+  if (findings.printed_by != getpid() || findings_exit_status() == 0)
+    return;
+  registrar *at_exit = (registrar *)(uintptr_t)imports_from_libc("__cxa_atexit");
+  if (!at_exit || at_exit(fail, NULL, NULL) != 0)
+    fail(NULL);
+}

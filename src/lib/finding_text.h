@@ -1,0 +1,25 @@
+/* A finding's content, and its text where no command reads the run record. */
+#pragma once
+
+#include "common/kinds.h"
+#include "sanitizer/unwind.h"
+
+enum { FINDING_STACKS = 32, FINDING_THREADS = 1024 };
+
+struct finding {
+  enum kind kind;
+  int saved_errno;
+  char detail[768], cure[768];
+  unsigned stack_count;
+  struct finding_stack {
+    bool threads[FINDING_THREADS];
+    char action[256];
+    struct stack stack;
+  } stacks[FINDING_STACKS];
+};
+
+/* As in "1-3,5", or "-" for none. */
+void finding_list_threads(const struct finding_stack *entry, char *text, size_t size);
+
+/* False if TSan's suppressions hide it. */
+bool finding_print(const struct finding *finding);
