@@ -10,5 +10,5 @@ target_link_libraries(log-fuzzer-source PRIVATE archer-cli-settings)
 add_test(NAME fuzz-log
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-fuzzer ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}
           -seed=1 -runs=5000 -max_len=2048)
-set_tests_properties(fuzz-log PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
+set_tests_properties(fuzz-log PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS thorough ENVIRONMENT
   "CFLAGS=-idirafter ${ARCHER_jansson_INCLUDE};LDLIBS=${ARCHER_jansson_LIBRARY}")
