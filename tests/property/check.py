@@ -22,6 +22,7 @@ from render import source_name
 from verdict import Case, Verdict
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
+CHECKED = INPUTS.parents[1] / "Inputs" / "checked"
 BATCH_SIZE = 32
 HANG_SECONDS = 30
 RACE_STATUS = 66
@@ -84,7 +85,9 @@ def run_command(case: Case, run: Run, binary: Path, arguments: argparse.Namespac
     if run.schedule == "lockstep":
         # The plan counts on idle threads, and libomp can miss waking one that is falling asleep.
         settings.append("KMP_BLOCKTIME=infinite")
-    return ["env", *settings, str(binary), str(case.program.seed), run.schedule,
+    largest_team = max(region.least_threads for region in case.program.regions) + run.spare_threads
+    prefix = str(CHECKED) if largest_team > 1 else "env"
+    return [prefix, *settings, str(binary), str(case.program.seed), run.schedule,
             str(run.spare_threads)]
 
 
