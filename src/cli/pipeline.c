@@ -6,12 +6,14 @@
 #include "collect/collect.h"
 #include "collect/saved.h"
 #include "collect/saved_result.h"
+#include "judge/advice.h"
 #include "judge/assess.h"
 #include "launch/environment.h"
 #include "launch/launch.h"
 #include "symbolize/annotate.h"
 #include "symbolize/process.h"
 #include "symbolize/sites.h"
+#include "symbolize/stacks.h"
 
 #include <errno.h>
 #include <string.h>
@@ -29,9 +31,33 @@ static void take_report(void *context, struct finding *report, const char *raw) 
 
 static void take_record(void *context, struct record *record) {
   struct result *result = &((struct pipeline *)context)->result;
+  struct run *run = &result->runs.items[result->runs.count - 1];
   process_symbolize(record, &result->regions, &result->profile);
-  *LIST_ADD(result->runs.items[result->runs.count - 1].processes) = record->process;
+  process_add_loops(record, &result->loops);
+  process_add_gaps(record, &run->limits);
+  LIST_EACH (finding, record->findings) {
+    stacks_symbolize(record, finding);
+    if (record->process.rank >= 0)
+      *LIST_ADD(finding->ranks) = record->process.rank;
+    take_report(context, finding, "");
+  }
+  *LIST_ADD(run->processes) = record->process;
   record->process = (struct process){0};
+}
+
+// While the program runs. A user should not wait for hours to hear that the build was wrong.
+static void on_record(const char *path) {
+  static struct table warned;
+  struct record record;
+  if (!record_read(&record, path)) {
+    record_hold_binaries(&record);
+    const char *program = record.process.program;
+    if (process_lacks_sanitizer(&record.process) && program &&
+        table_mark(&warned, digest_string(DIGEST_START, program)))
+      message_print("warning: %s runs unchecked, as it is not instrumented; %s", path_name(program),
+                    advice_how_to_build(program));
+  }
+  record_free(&record);
 }
 
 static struct log_sinks sinks_for(struct pipeline *pipeline, struct run *run) {
@@ -63,8 +89,8 @@ static void list_unreached_regions(struct regions *regions, const struct run *ru
 int pipeline_run(struct pipeline *pipeline, struct launch launch) {
   struct result *result = &pipeline->result;
   struct run *run = runs_add(&result->runs);
-  launch.on_record = record_hold_binaries;
-  int interrupt = launch_run(&launch, run, &result->notes);
+  launch.on_record = on_record;
+  int interrupt = launch_run(&launch, run);
   if (!string_is(run->ending, ENDING_NOT_STARTED)) {
     read_folder(pipeline, run, launch.folder, true);
     assess_launched_run(run, launch.command.items[0], &result->notes);
@@ -89,8 +115,7 @@ bool pipeline_read_stream(struct pipeline *pipeline, FILE *stream, const char *p
   if (ferror(stream))
     return message_print("cannot read %s: %s", path, strerror(errno));
   annotate_crashes(run);
-  assess_run(run, string_format("%s is a log, which does not show what was checked", path),
-             &pipeline->result.notes);
+  assess_run(run, string_format("%s is a log, which does not show what was checked", path));
   return true;
 }
 
@@ -99,11 +124,9 @@ static bool read_input(struct pipeline *pipeline, struct saved_input input) {
     bool launched = input.kind == SAVED_UNFINISHED_RUN;
     struct run *run = runs_add(&pipeline->result.runs);
     read_folder(pipeline, run, input.path, launched);
-    assess_run(run,
-               string_format(launched ? "the run in %s did not end and left no record"
-                                      : "%s has no run record",
-                             input.path),
-               &pipeline->result.notes);
+    assess_run(run, string_format(launched ? "the run in %s did not end and left no record"
+                                           : "%s has no run record",
+                                  input.path));
     return true;
   }
   if (string_is(input.path, "-"))

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/string.h"
 #include "judge/baseline.h"
+#include "judge/limits.h"
 #include "report/html.h"
 #include "report/json.h"
 #include "report/sarif.h"
@@ -101,16 +102,30 @@ static struct view judge(struct publication *publication) {
   if (options->profile && !result->profile.timers.count)
     notes_add(&result->notes, "there is no profile: it takes a run with --profile that reaches an "
                               "OpenMP construct and its exit handlers");
-  struct view view = {result, verdict_reach(result->runs, findings), options->baselines.count > 0,
-                      options->raw, coverage_measure(&result->regions, result->runs)};
+  struct view view = {result,
+                      verdict_reach(result->runs, findings),
+                      options->baselines.count > 0,
+                      options->raw,
+                      coverage_measure(&result->regions, &result->loops, result->runs),
+                      {0}};
+  view.limits =
+      limits_gather(result->runs, &view.coverage, publication->is_one_node, &view.verdict);
+  LIST_EACH (limit, view.limits)
+    if (limit_row(limit_named(limit->id))->brief)
+      notes_add(&result->notes, limit->text);
   coverage_require(&view.coverage, options->required_coverage, &view.verdict);
   return view;
+}
+
+static void view_free(struct view *view) {
+  coverage_free(&view->coverage);
+  LIST_FREE(view->limits);
 }
 
 bool publish_save(struct publication *publication) {
   struct view view = judge(publication);
   bool written = write_file(publication->saved_result, json_write_result, &view);
-  LIST_FREE(view.coverage.sites);
+  view_free(&view);
   return written;
 }
 
@@ -125,7 +140,7 @@ int publish_finish(struct publication *publication, FILE *terminal) {
       terminal = stderr;
   }
   terminal_write(terminal, &view);
-  LIST_FREE(view.coverage.sites);
+  view_free(&view);
   return written || view.verdict.status ? (int)view.verdict.status : STATUS_USAGE;
 }
 

@@ -12,6 +12,7 @@ struct publication {
   struct suppressions suppressions;
   struct pipeline baseline;
   struct pipeline pipeline;
+  bool is_one_node;         // The other ranks of a job are reported elsewhere.
   const char *saved_result; // One more place for the JSON result, or NULL.
 };
 

@@ -2,6 +2,7 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/string.h"
+#include "common/launchers.h"
 #include "deep/deep.h"
 #include "launch/environment.h"
 #include "launch/job.h"
@@ -10,6 +11,7 @@
 #include "subcommands.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 // The sanitizer takes one file, and dies of a blank CRLF line, so the user's joins ours.
 static bool adopt_own_suppressions(struct suppressions *suppressions, const char *name) {
@@ -24,9 +26,17 @@ static bool adopt_own_suppressions(struct suppressions *suppressions, const char
   return suppressions_read(suppressions, path);
 }
 
-static const char *make_run_folder(const char *out) {
-  const char *folder =
-      path_make_unique_folder(out ? out : path_scratch_folder(), RUN_FOLDER_PREFIX);
+// Nodes each have their own scratch folder, but mostly share the current one.
+static bool may_span_nodes(const char *name) {
+  return job_rank() < 0 &&
+         (string_is(path_name(name), "srun") || launcher_number("SLURM_JOB_NUM_NODES") > 1 ||
+          getenv("PBS_NODEFILE") || getenv("LSB_DJOB_HOSTFILE"));
+}
+
+static const char *make_run_folder(const char *out, const char *name) {
+  const char *scratch =
+      may_span_nodes(name) && access(".", W_OK) == 0 ? "." : path_scratch_folder();
+  const char *folder = path_make_unique_folder(out ? out : scratch, RUN_FOLDER_PREFIX);
   if (folder && out) {
     // Kept results are for whoever may read the user's other files.
     mode_t mask = umask(0);
@@ -58,6 +68,7 @@ static int publish_with_other_ranks(struct publication *publication, struct job 
     if (!publication->options->out && (ends_job || !member->running))
       path_remove_tree(member->run_folder);
   }
+  publication->is_one_node = (long)members.count >= launcher_rank().ranks_on_node;
   int status = members.count ? publish(publication) : 0;
   job_leave(job);
   LIST_FREE(members);
@@ -68,7 +79,7 @@ static int run_and_publish(struct publication *publication) {
   const struct options *options = publication->options;
   struct launch launch = {
       .command = options->operands,
-      .folder = make_run_folder(options->out),
+      .folder = make_run_folder(options->out, options->operands.items[0]),
       .threads = options->threads,
       .timeout = options->timeout,
       .profile = options->profile,
@@ -81,6 +92,7 @@ static int run_and_publish(struct publication *publication) {
   struct job job = options->deep
                        ? (struct job){0}
                        : job_join((string_list){outputs, COUNT_OF(outputs)}, launch.folder);
+  publication->is_one_node = true;
   bool ran = true;
   if (options->deep)
     ran = deep_run(&launch, options, &publication->pipeline);

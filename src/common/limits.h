@@ -2,6 +2,8 @@
    is named in the summary's last line and in JSON. docs/limits.md has the same rows. */
 #pragma once
 
+#include <stddef.h>
+
 enum limit_severity { LIMIT_IS_NAMED, LIMIT_MAKES_UNCHECKED };
 
 enum limit {
@@ -36,56 +38,69 @@ enum limit {
 struct limit_row {
   const char *id;
   enum limit_severity severity;
-  const char *text; /* A run record names a limit by this, so it must not change. */
+  const char *text;  /* A run record names a limit by this, so it must not change. */
+  const char *brief; /* For the summary's last line, if the text is given in a note above it. */
 };
 
 static inline const struct limit_row *limit_row(enum limit limit) {
   static const struct limit_row rows[LIMIT_COUNT] = {
       [LIMIT_IMPORTS] = {"imports", LIMIT_IS_NAMED,
                          "the OpenMP runtime's own calls could not be hidden from the sanitizer; "
-                         "if reports name it, set TSAN_OPTIONS=ignore_noninstrumented_modules=1"},
+                         "if reports name it, set TSAN_OPTIONS=ignore_noninstrumented_modules=1",
+                         "the OpenMP runtime's own locks can hide races"},
       [LIMIT_PAUSED] = {"paused", LIMIT_IS_NAMED,
-                        "the program paused checking through omp_control_tool"},
+                        "the program paused checking through omp_control_tool",
+                        "the program paused checking"},
       [LIMIT_IGNORE_SERIAL] = {"ignore-serial", LIMIT_IS_NAMED,
-                               "ignore_serial=1: code outside parallel regions was not checked"},
+                               "ignore_serial=1: code outside parallel regions was not checked",
+                               "serial code was not checked"},
       [LIMIT_FLUSH] = {"flush", LIMIT_IS_NAMED,
                        "all flushes were taken to order each other, which can hide races; "
-                       "ARCHER_OPTIONS=flush_edge=0 is stricter"},
+                       "ARCHER_OPTIONS=flush_edge=0 is stricter",
+                       "flushes can hide races"},
       [LIMIT_FAR_RACES] = {"far-races", LIMIT_IS_NAMED,
                            "far-apart races can be missed, since this sanitizer runtime drops a "
                            "race whose earlier access has left its history; "
-                           "TSAN_OPTIONS=history_size=1000 moves that limit"},
+                           "TSAN_OPTIONS=history_size=1000 moves that limit",
+                           "far-apart races can be missed"},
       [LIMIT_SHADOW_RESET] = {"shadow-reset", LIMIT_IS_NAMED,
                               "the sanitizer wiped its history after millions of "
-                              "synchronizations, so a race across that moment can be missed"},
+                              "synchronizations, so a race across that moment can be missed",
+                              "the sanitizer's history was wiped during the run"},
       [LIMIT_THREADS] = {"threads", LIMIT_MAKES_UNCHECKED,
                          "more threads were alive than the 255 that the sanitizer can tell apart; "
-                         "use fewer threads"},
+                         "use fewer threads",
+                         "too many threads were alive"},
       [LIMIT_NO_FIBERS] = {"no-fibers", LIMIT_IS_NAMED,
                            "tasking=1: tasks that one thread runs count as ordered, since the "
-                           "program has thread-local data or no symbol table"},
+                           "program has thread-local data or no symbol table",
+                           "tasks on one thread count as ordered"},
       [LIMIT_FIBER_COUNT] = {"fiber-count", LIMIT_IS_NAMED,
                              "tasking=1: there are more tasks than fibers, so some that one thread "
-                             "runs count as ordered"},
+                             "runs count as ordered",
+                             "some tasks on one thread count as ordered"},
       [LIMIT_FIBER_TIME] = {"fiber-time", LIMIT_IS_NAMED,
                             "tasking=1: the tasks are very short, so only a share of them are "
-                            "checked against others on their thread"},
+                            "checked against others on their thread",
+                            "some tasks on one thread count as ordered"},
       [LIMIT_STEER_TIME] = {"steer-time", LIMIT_IS_NAMED,
                             "steer: the waits have used up their time, so later constructs are "
-                            "steered less"},
-      [LIMIT_LOST_LOG] = {"lost-log", LIMIT_MAKES_UNCHECKED, ""},
-      [LIMIT_MISSING_RANKS] = {"missing-ranks", LIMIT_MAKES_UNCHECKED, ""},
-      [LIMIT_OTHER_NODES] = {"other-nodes", LIMIT_IS_NAMED, ""},
-      [LIMIT_IDLE_PROCESS] = {"idle-process", LIMIT_IS_NAMED, ""},
-      [LIMIT_LEFT_RUNNING] = {"left-running", LIMIT_IS_NAMED, ""},
-      [LIMIT_SANITIZER_OPTION] = {"sanitizer-option", LIMIT_IS_NAMED, ""},
-      [LIMIT_UNINSTRUMENTED_CALL] = {"uninstrumented-call", LIMIT_IS_NAMED, ""},
-      [LIMIT_HIDDEN_ACCESS] = {"hidden-access", LIMIT_IS_NAMED, ""},
-      [LIMIT_UNSHARED_LOOP] = {"unshared-loop", LIMIT_IS_NAMED, ""},
-      [LIMIT_NESTING] = {"nesting", LIMIT_IS_NAMED, ""},
-      [LIMIT_VARIED_RUN] = {"varied-run", LIMIT_IS_NAMED, ""},
+                            "steered less",
+                            "steering ran out of time"},
+      [LIMIT_LOST_LOG] = {"lost-log", LIMIT_MAKES_UNCHECKED, NULL, NULL},
+      [LIMIT_MISSING_RANKS] = {"missing-ranks", LIMIT_MAKES_UNCHECKED, NULL, NULL},
+      [LIMIT_OTHER_NODES] = {"other-nodes", LIMIT_IS_NAMED, NULL, NULL},
+      [LIMIT_IDLE_PROCESS] = {"idle-process", LIMIT_IS_NAMED, NULL,
+                              "some processes had nothing to check"},
+      [LIMIT_LEFT_RUNNING] = {"left-running", LIMIT_IS_NAMED, NULL, "processes were left running"},
+      [LIMIT_SANITIZER_OPTION] = {"sanitizer-option", LIMIT_IS_NAMED, NULL, NULL},
+      [LIMIT_UNINSTRUMENTED_CALL] = {"uninstrumented-call", LIMIT_IS_NAMED, NULL, NULL},
+      [LIMIT_HIDDEN_ACCESS] = {"hidden-access", LIMIT_IS_NAMED, NULL, NULL},
+      [LIMIT_UNSHARED_LOOP] = {"unshared-loop", LIMIT_IS_NAMED, NULL, NULL},
+      [LIMIT_NESTING] = {"nesting", LIMIT_IS_NAMED, NULL, NULL},
+      [LIMIT_VARIED_RUN] = {"varied-run", LIMIT_IS_NAMED, NULL, NULL},
       /* From a record that another release wrote. */
-      [LIMIT_UNKNOWN] = {"other", LIMIT_IS_NAMED, ""},
+      [LIMIT_UNKNOWN] = {"other", LIMIT_IS_NAMED, NULL, NULL},
   };
   return &rows[limit];
 }

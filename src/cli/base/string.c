@@ -64,7 +64,7 @@ const char *string_trim(const char *start, size_t length) {
 }
 
 const char *string_counted(long count, const char *noun) {
-  const char *plural = string_ends(noun, "s") ? "es" : "s";
+  const char *plural = string_ends(noun, "s") || string_ends(noun, "ch") ? "es" : "s";
   return string_format("%ld %s%s", count, noun, count == 1 ? "" : plural);
 }
 

@@ -161,27 +161,34 @@ static Dwarf_Line *first_row_at(Dwarf_Die *unit, uint64_t address) {
   return NULL;
 }
 
-static void find_line(Dwarf *dwarf, uint64_t address, bool is_entry, struct code_place *place) {
-  Dwarf_Die unit;
-  // clang writes no .debug_aranges, which libdwfl needs to find a line.
-  for (Dwarf_CU *next = NULL; dwarf_get_units(dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;) {
-    if (dwarf_haspc(&unit, address) <= 0)
-      continue;
-    Dwarf_Line *line = is_entry ? first_row_at(&unit, address) : dwarf_getsrc_die(&unit, address);
-    const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
-    int number, column;
-    if (!file || dwarf_lineno(line, &number) != 0 || dwarf_linecol(line, &column) != 0)
-      continue;
-    Dwarf_Attribute attribute;
-    const char *folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-    place->file = *file != '/' && folder ? path_join(folder, file) : string_keep(file);
-    place->line = number;
-    place->column = column;
-    const char *function = is_entry ? NULL : function_in_unit(&unit, address);
-    if (function)
-      place->function = function;
+bool binary_find_unit(const struct binary *binary, uint64_t address, Dwarf_Die *unit) {
+  Dwarf *dwarf = binary_dwarf(binary);
+  // clang writes no .debug_aranges, which libdwfl needs to find a unit.
+  for (Dwarf_CU *next = NULL;
+       dwarf && dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL) == 0;)
+    if (dwarf_haspc(unit, address) > 0)
+      return true;
+  return false;
+}
+
+const char *binary_source_path(Dwarf_Die *unit, const char *file) {
+  Dwarf_Attribute attribute;
+  const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+  return *file != '/' && folder ? path_join(folder, file) : string_keep(file);
+}
+
+static void find_line(Dwarf_Die *unit, uint64_t address, bool is_entry, struct code_place *place) {
+  Dwarf_Line *line = is_entry ? first_row_at(unit, address) : dwarf_getsrc_die(unit, address);
+  const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
+  int number, column;
+  if (!file || dwarf_lineno(line, &number) != 0 || dwarf_linecol(line, &column) != 0)
     return;
-  }
+  place->file = binary_source_path(unit, file);
+  place->line = number;
+  place->column = column;
+  const char *function = is_entry ? NULL : function_in_unit(unit, address);
+  if (function)
+    place->function = function;
 }
 
 static const struct code_place *find_place(struct binary *binary, uint64_t address, bool is_entry) {
@@ -192,9 +199,12 @@ static const struct code_place *find_place(struct binary *binary, uint64_t addre
   const struct symbol *function = machine_function_at(binary_machine(binary), address);
   place = memory_zeroed(sizeof *place);
   place->function = function ? function_name_of(function->name) : NULL;
-  place->instrumented = instrumentation_covers(&binary->machine, function, binary->instrumented);
-  if (binary_dwarf(binary))
-    find_line(binary_dwarf(binary), address, is_entry, place);
+  Dwarf_Die unit;
+  bool has_unit = binary_find_unit(binary, address, &unit);
+  place->instrumented = binary->instrumented &&
+                        instrumentation_covers(&binary->machine, function, has_unit ? &unit : NULL);
+  if (has_unit)
+    find_line(&unit, address, is_entry, place);
   table_set(&binary->places, key, place);
   return place;
 }

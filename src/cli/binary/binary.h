@@ -14,6 +14,10 @@ struct binary;
 struct binary *binary_open(const char *path);
 // NULL without debug information.
 Dwarf *binary_dwarf(const struct binary *binary);
+// The compilation unit that holds an address, if it has debug information.
+bool binary_find_unit(const struct binary *binary, uint64_t address, Dwarf_Die *unit);
+// The path of a file that a unit names.
+const char *binary_source_path(Dwarf_Die *unit, const char *file);
 struct machine *binary_machine(struct binary *binary);
 // In nanoseconds since 1970.
 long binary_modified(const struct binary *binary);

@@ -55,3 +55,10 @@ const char *function_name_of(const char *symbol) {
   free(signature);
   return fortran_procedure_name(name, NULL);
 }
+
+const char *function_name_demangled(const char *symbol) {
+  char *signature = string_after(symbol, "_Z") ? demangle(symbol) : NULL;
+  const char *name = signature ? string_keep(signature) : symbol ? string_keep(symbol) : NULL;
+  free(signature);
+  return name;
+}

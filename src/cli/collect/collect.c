@@ -2,10 +2,12 @@
 
 #include "base/path.h"
 #include "base/string.h"
+#include "common/launchers.h"
 #include "launch/python.h"
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool is_log(const char *name) {
   return string_after(name, EARLY_LOG_PREFIX ".") || string_has(name, ".tsan.");
@@ -57,14 +59,34 @@ static bool collect_log(const char *path, struct log_origin origin, struct log_s
   return left_out;
 }
 
+// The sanitizer makes a log only to write in it, and the library renames a record once it is whole.
+static void note_failed_write(const char *path, struct run *run) {
+  struct stat status;
+  if (string_ends(path, RECORD_SUFFIX ".partial") ||
+      (is_log(path_name(path)) && stat(path, &status) == 0 && !status.st_size))
+    limit_add(&run->limits, LIMIT_LOST_LOG,
+              string_format("a log or run record could not be written in %s, which may be full",
+                            path_folder(path)));
+}
+
+static void note_started_rank(const char *name, struct run *run) {
+  struct job_rank started;
+  // NOLINTNEXTLINE(cert-err34-c): a number that is out of range only names no rank
+  if (sscanf(name, RANK_MARKER, &started.rank, &started.job_size) == 2)
+    *LIST_ADD(run->started_ranks) = started;
+}
+
 void collect_folder(const char *folder, bool launched, struct collect_sinks sinks) {
   string_list names = {0};
   struct table origins = {0};
   if (!path_list(folder, &names))
     mark_unchecked(sinks.logs, string_format("cannot read %s: %s", folder, strerror(errno)));
-  LIST_EACH (name, names)
+  LIST_EACH (name, names) {
+    note_failed_write(path_join(folder, *name), sinks.logs.run);
+    note_started_rank(*name, sinks.logs.run);
     if (string_ends(*name, RECORD_SUFFIX))
       collect_record(path_join(folder, *name), sinks, &origins);
+  }
   LIST_EACH (name, names) {
     if (!is_log(*name) || string_has(*name, RECORD_SUFFIX))
       continue;

@@ -166,6 +166,18 @@ static void rename_function(struct frame *frame) {
   frame->function = string_format("%s%s[OpenMP %s]", parent, *parent ? " " : "", role);
 }
 
+struct stack_line frame_classify(struct frame frame) {
+  if (is_sanitizer(&frame)) {
+    frame.function = name_of_intercepted(frame.function);
+    return (struct stack_line){CODE_OF_SANITIZER, frame};
+  }
+  if (is_openmp_runtime(&frame))
+    return (struct stack_line){CODE_OF_OPENMP, frame};
+  rename_function(&frame);
+  frame.system = is_standard_library(&frame);
+  return (struct stack_line){is_plumbing(&frame) ? CODE_OF_PLUMBING : CODE_OF_USER, frame};
+}
+
 const char *frame_text(const char *line) {
   const char *number = string_after(line + strspn(line, " "), "#");
   size_t digits = number ? strspn(number, "0123456789") : 0;
@@ -179,15 +191,7 @@ struct stack_line frame_parse(const char *text) {
   const char *split = find_end_of_function(text, end);
   frame.function = known_text(text, split);
   parse_location(split, end, &frame);
-  if (is_sanitizer(&frame)) {
-    frame.function = name_of_intercepted(frame.function);
-    return (struct stack_line){CODE_OF_SANITIZER, frame};
-  }
-  if (is_openmp_runtime(&frame))
-    return (struct stack_line){CODE_OF_OPENMP, frame};
-  rename_function(&frame);
-  frame.system = is_standard_library(&frame);
-  return (struct stack_line){is_plumbing(&frame) ? CODE_OF_PLUMBING : CODE_OF_USER, frame};
+  return frame_classify(frame);
 }
 
 void frame_add_to_site(struct site *site, const struct stack_line *line) {

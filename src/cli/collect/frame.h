@@ -9,6 +9,8 @@ struct stack_line {
   struct frame frame; // Under a readable name.
 };
 
+// Tells whose code a frame is, and gives it a readable name.
+struct stack_line frame_classify(struct frame frame);
 // The text after a frame's number, or NULL if the line is no frame.
 const char *frame_text(const char *line);
 // Takes that text in FRAME_FORMAT or the default layout of clang or gcc.

@@ -171,6 +171,10 @@ static void read_body_line(struct parser *parser, const char *line) {
   } else if (parser->state == IN_CRASH) {
     if (parser->crash.site.stack.count)
       parser->site = NULL;
+  } else if (string_has(line, "[failed to restore the stack]")) {
+    parser->report.detail =
+        "The earlier access lies too far back for its stack to be known. "
+        "TSAN_OPTIONS=history_size=1000 keeps more history, or 7 for gcc up to 12.";
   } else if (string_after(line, "SUMMARY: ")) {
     parser->report.truncated = false;
   } else if (string_after(line, "  ") && isalpha((unsigned char)line[2])) {

@@ -55,7 +55,9 @@ static void read_count(struct reader *reader) {
                 {"concurrent", &process->concurrent},
                 {"largest-team", &process->largest_team},
                 {"tasks", &process->tasks},
-                {"locks", &process->locks}};
+                {"locks", &process->locks},
+                {"stretches", &process->stretches},
+                {"checked-stretches", &process->checked_stretches}};
   const char *name = take_word(reader);
   for (size_t i = 0; i < COUNT_OF(counts); i++)
     if (string_is(name, counts[i].name))
@@ -67,8 +69,8 @@ static void take_place(struct reader *reader, struct place *place) {
   place->offset = take_number(reader, 16);
 }
 
-static void resolve_module(const struct reader *reader, struct place *place) {
-  place->module = table_get(&reader->modules, digest_string(DIGEST_START, place->module));
+static void resolve_module(const struct reader *reader, const char **module) {
+  *module = table_get(&reader->modules, digest_string(DIGEST_START, *module));
 }
 
 static void read_region(struct reader *reader) {
@@ -78,6 +80,50 @@ static void read_region(struct reader *reader) {
   region->team_size = take_number(reader, 10);
   region->count = take_number(reader, 10);
   region->checked = take_number(reader, 10);
+  // Older records end here.
+  region->paused = *reader->rest ? take_number(reader, 10) : 0;
+  region->level = *reader->rest ? take_number(reader, 10) : 0;
+}
+
+static void read_loop(struct reader *reader) {
+  struct region *loop = LIST_ADD(reader->record->loops);
+  take_place(reader, &loop->place);
+  loop->kind = string_keep("loop");
+  loop->count = take_number(reader, 10);
+  loop->checked = take_number(reader, 10);
+  loop->iterations = take_number(reader, 10);
+}
+
+static void read_finding(struct reader *reader) {
+  struct finding *finding = LIST_ADD(reader->record->findings);
+  finding->kind = take_word(reader);
+  const struct kind_row *kind = finding_kind(finding);
+  finding->title = kind ? kind->title : finding->kind;
+  finding->help = kind && *kind->help ? kind->help : NULL;
+  finding->count = 1;
+  reader->record->process.deadlocked |= kind == kind_row(KIND_DEADLOCK);
+}
+
+static void read_stack(struct reader *reader, struct access *access) {
+  const char *threads = take_word(reader);
+  if (!string_is(threads, "-"))
+    access->thread =
+        string_format("OpenMP thread%s %s", strpbrk(threads, ",-") ? "s" : "", threads);
+  access->action = take_text(reader);
+}
+
+static void read_part_of_finding(struct reader *reader, const char *key, struct finding *finding) {
+  if (string_is(key, "detail")) {
+    finding->detail = take_text(reader);
+  } else if (string_is(key, "cure")) {
+    finding->help = take_text(reader);
+  } else if (string_is(key, "stack")) {
+    read_stack(reader, LIST_ADD(finding->accesses));
+  } else if (string_is(key, "frame") && finding->accesses.count) {
+    struct frame *frame = LIST_ADD(finding->accesses.items[finding->accesses.count - 1].site.stack);
+    frame->module = take_word(reader);
+    frame->offset = take_number(reader, 16);
+  }
 }
 
 static void read_timer(struct reader *reader) {
@@ -116,6 +162,8 @@ static void read_line(struct reader *reader) {
     record->start = take_number(reader, 10);
   } else if (string_is(key, "rank")) {
     process->rank = take_number(reader, 10);
+  } else if (string_is(key, "size")) {
+    process->job_size = take_number(reader, 10);
   } else if (string_is(key, "mpi-threads")) {
     record->mpi_threads = take_word(reader);
   } else if (string_is(key, "program")) {
@@ -142,6 +190,12 @@ static void read_line(struct reader *reader) {
     read_timer(reader);
   } else if (string_is(key, "end")) {
     reader->ended = true;
+  } else if (string_is(key, "loop")) {
+    read_loop(reader);
+  } else if (string_is(key, "finding")) {
+    read_finding(reader);
+  } else if (record->findings.count) {
+    read_part_of_finding(reader, key, &record->findings.items[record->findings.count - 1]);
   }
 }
 
@@ -170,9 +224,15 @@ const char *record_read(struct record *record, const char *path) {
                           ? read_lines(&reader, contents.data)
                           : string_format("cannot read %s: %s", path, strerror(errno));
   LIST_EACH (region, record->regions)
-    resolve_module(&reader, &region->place);
+    resolve_module(&reader, &region->place.module);
+  LIST_EACH (loop, record->loops)
+    resolve_module(&reader, &loop->place.module);
+  LIST_EACH (finding, record->findings)
+    LIST_EACH (access, finding->accesses)
+      LIST_EACH (frame, access->site.stack)
+        resolve_module(&reader, &frame->module);
   LIST_EACH (timer, record->timers)
-    resolve_module(&reader, &timer->place);
+    resolve_module(&reader, &timer->place.module);
   table_free(&reader.timers, NULL);
   table_free(&reader.modules, NULL);
   text_free(&contents);
@@ -195,14 +255,10 @@ struct binary *record_binary(const struct record *record, const char *path) {
   return binary;
 }
 
-void record_hold_binaries(const char *path) {
-  struct record record;
-  if (!record_read(&record, path)) {
-    record_binary(&record, record.process.program);
-    LIST_EACH (module, record.modules)
-      record_binary(&record, *module);
-  }
-  record_free(&record);
+void record_hold_binaries(const struct record *record) {
+  record_binary(record, record->process.program);
+  LIST_EACH (module, record->modules)
+    record_binary(record, *module);
 }
 
 bool record_mpi_is_serial(const struct record *record) {
@@ -215,5 +271,9 @@ void record_free(struct record *record) {
   LIST_FREE(record->process.limits);
   LIST_FREE(record->modules);
   LIST_FREE(record->regions);
+  LIST_FREE(record->loops);
   LIST_FREE(record->timers);
+  LIST_EACH (finding, record->findings)
+    finding_clear(finding);
+  LIST_FREE(record->findings);
 }

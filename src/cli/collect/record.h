@@ -14,13 +14,15 @@ struct record {
   string_list modules;
   // Their places have only a module and an offset, or neither where the runtime gave no address.
   region_list regions;
+  region_list loops;
   timer_list timers;
+  LIST(struct finding) findings; // Likewise their frames.
 };
 
 // Gives NULL, or an error that names the file. Free the record in either case.
 const char *record_read(struct record *record, const char *path);
 // Opens the binaries that it names, so that they can be read after a test driver removed them.
-void record_hold_binaries(const char *path);
+void record_hold_binaries(const struct record *record);
 // The file at `path` that the process ran, or NULL if that is gone.
 struct binary *record_binary(const struct record *record, const char *path);
 // Whether it is known that only one thread at a time was inside MPI.

@@ -57,17 +57,28 @@ static const char *read_run(const struct reader *reader, json_t *json) {
   LIST_EACH (crash, run->crashes)
     if (!wrong && (!crash->description || crash->signal >= STATUS_SIGNAL_BASE))
       wrong = "crashes";
+  LIST_EACH (limit, run->limits)
+    if (!wrong && !limit->text)
+      wrong = "limits";
   if (!any_checked && !run->unchecked)
     run->unchecked = "the saved result names no checked process";
   return wrong || run->status < 2L * STATUS_SIGNAL_BASE ? wrong : "status";
 }
 
-static const char *read_region(const struct reader *reader, json_t *json) {
+static const char *decode_region(struct regions *regions, json_t *json) {
   struct region region = {0};
   const char *wrong = json_layout_decode(&json_region_layout, json, &region);
   if (!wrong)
-    regions_add(&reader->result->regions, &region);
+    regions_add(regions, &region);
   return wrong;
+}
+
+static const char *read_region(const struct reader *reader, json_t *json) {
+  return decode_region(&reader->result->regions, json);
+}
+
+static const char *read_loop(const struct reader *reader, json_t *json) {
+  return decode_region(&reader->result->loops, json);
 }
 
 static const char *read_note(const struct reader *reader, json_t *json) {
@@ -85,7 +96,9 @@ static bool read_arrays(const struct reader *reader, json_t *root, const char *p
   } arrays[] = {{"runs", read_run},
                 {"races", read_finding},
                 {"set_aside_races", read_finding},
+                {"thread_states", read_finding},
                 {"regions", read_region},
+                {"loops", read_loop},
                 {"notes", read_note}};
   struct result *result = reader->result;
   for (size_t i = 0; i < COUNT_OF(arrays); i++) {

@@ -57,7 +57,21 @@ static bool is_programs_memory(const struct finding *report) {
   return string_is_any(variable->storage, (const char *[]){"stack", "thread-local", NULL});
 }
 
+// Each locale's ctype facet fills a cache on first use, with no lock and always the same values.
+static bool is_in_ctype_cache(const struct finding *report) {
+  bool any = false;
+  LIST_EACH (access, report->accesses) {
+    const struct frame *top = access->site.stack.items;
+    if (top && !string_after(top->function, "std::ctype<char>::"))
+      return false;
+    any = any || top;
+  }
+  return any && finding_is_race(report);
+}
+
 const char *set_aside_library_of(const struct finding *report, bool mpi_is_serial) {
+  if (is_in_ctype_cache(report))
+    return "libstdc++";
   const struct library *library = NULL;
   bool only_libraries = true;
   LIST_EACH (access, report->accesses) {

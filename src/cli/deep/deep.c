@@ -38,6 +38,8 @@ static void add_setting(struct text *line, const char *setting) {
 static const char *repeat_command(const struct launch *launch) {
   struct text line = {0};
   const char *chosen = getenv("OMP_NUM_THREADS");
+  LIST_EACH (setting, launch->environment)
+    chosen = string_after(*setting, "OMP_NUM_THREADS=") ? NULL : chosen;
   if (!launch->threads && chosen)
     add_setting(&line, string_format("OMP_NUM_THREADS=%s", chosen));
   LIST_EACH (setting, launch->environment)
@@ -66,7 +68,7 @@ static struct launch varied_launch(const struct search *search, struct variation
                                    long number) {
   struct launch launch = *search->first;
   launch.folder = path_join(launch.folder, string_format("varied-%ld", number));
-  launch.threads = variation->threads;
+  launch.threads = variation->is_nested ? 0 : variation->threads;
   launch.input = input_replay(&search->input);
   launch.discard_output = true;
   launch.profile = false; // Steering would distort it.
@@ -84,6 +86,13 @@ static struct launch varied_launch(const struct search *search, struct variation
   return launch;
 }
 
+static void note_trouble(struct run *run, long number, const char *trouble, string_list *notes) {
+  notes_add(notes, string_format("only under a varied setting, in run %ld: %s; repeat it with: %s",
+                                 number, trouble, run->repeat));
+  limit_add(&run->limits, LIMIT_VARIED_RUN,
+            string_format("in run %ld of the deep check, %s", number, trouble));
+}
+
 // Gives why the search must end here, or NULL.
 static const char *run_varied(struct search *search, long number) {
   struct result *result = &search->pipeline->result;
@@ -97,7 +106,7 @@ static const char *run_varied(struct search *search, long number) {
   const char *cause = NULL;
   if (path_make_folders(launch.folder)) {
     show_progress(string_format("archer: run %ld of %ld, with %s", number, search->runs,
-                                string_counted(launch.threads, "thread")));
+                                string_counted(variation.threads, "thread")));
     int interrupt = pipeline_run(search->pipeline, launch);
     struct run *run = &result->runs.items[result->runs.count - 1];
     run->varied = true;
@@ -107,10 +116,9 @@ static const char *run_varied(struct search *search, long number) {
       cause = "it was interrupted";
     else if (budget_limits && string_is(run->ending, ENDING_TIMEOUT))
       cause = "the budget was used up";
-    else if (trouble && !string_is(trouble, verdict_trouble_of(result->runs.items)))
-      notes_add(&result->notes, string_format("only under a varied setting, in run %ld: %s; repeat "
-                                              "it with: %s",
-                                              number, trouble, run->repeat));
+    else if (trouble && !string_is(run->ending, ENDING_DEADLOCK) &&
+             !string_is(trouble, verdict_trouble_of(result->runs.items)))
+      note_trouble(run, number, trouble, &result->notes);
   } else {
     cause = string_format("%s cannot be made: %s", launch.folder, strerror(errno));
   }
@@ -126,6 +134,8 @@ static const char *obstacle_after_first(struct search *search, int interrupt) {
     return "it was interrupted";
   if (string_is(first->ending, ENDING_TIMEOUT))
     return "that run timed out";
+  if (string_is(first->ending, ENDING_DEADLOCK))
+    return "that run deadlocked";
   if (first->crashes.count)
     return "that run crashed";
   return search->plan.worthwhile ? NULL : "no process could be checked";
@@ -152,9 +162,11 @@ bool deep_run(const struct launch *first, const struct options *options,
     cause = run_varied(&search, (long)result->runs.count + 1);
   if (result->runs.count > 1)
     show_progress("");
-  if (cause && search.runs > 1 && !string_is(result->runs.items[0].ending, ENDING_NOT_STARTED))
+  if (cause && search.runs > 1 && !string_is(result->runs.items[0].ending, ENDING_NOT_STARTED)) {
     notes_add(&result->notes, string_format("the deep check ended in run %zu of %ld: %s",
                                             result->runs.count, search.runs, cause));
+    limit_add(&result->runs.items->limits, LIMIT_VARIED_RUN, "the deep check ended early");
+  }
   if (search.input.copy)
     unlink(search.input.copy);
   return true;

@@ -6,7 +6,7 @@
 
 // The sanitizer tells 256 threads apart. With this many, neighbouring iterations of most small loops
 // land on different threads.
-enum { USUAL = 0, HUGE_TEAM = 192, LARGE_TEAM = 16, MOST_LIGHT_REGIONS = 300 };
+enum { USUAL = 0, HUGE_TEAM = 192, LARGE_TEAM = 16, MOST_LEVELS = 3, MOST_LIGHT_REGIONS = 300 };
 static const double longest_light_seconds = 2;
 
 // The most telling come first, since --runs and --budget cut the list short. Atomics give a
@@ -34,8 +34,12 @@ struct plan plan_make(const struct result *result, double seconds, long fixed_th
     regions += process->concurrent;
     plan.tasking = plan.tasking || process->tasks || process->threads > process->largest_team;
   }
-  LIST_EACH (region, result->regions)
+  LIST_EACH (region, result->regions) {
     plan.leagues = plan.leagues || (region->count && string_is(region->kind, "teams"));
+    if (region->instrumented && region->team_size == 1 && region->level > plan.levels &&
+        region->level <= MOST_LEVELS)
+      plan.levels = region->level;
+  }
   plan.worthwhile = processes > 0;
   plan.light = seconds < longest_light_seconds && regions <= MOST_LIGHT_REGIONS && processes == 1;
   return plan;
@@ -71,6 +75,13 @@ struct variation plan_variation(const struct plan *plan, long number) {
     *LIST_ADD(*environment) = string_format("KMP_FORCE_REDUCTION=%s", step->reduction);
   if (step->schedule)
     *LIST_ADD(*environment) = string_format("OMP_SCHEDULE=%s", step->schedule);
+  // Inner teams of two are enough to show a race. Recursion gets one more level on every other run.
+  variation.is_nested = plan->levels > 1 && !plan->leagues && variation.threads <= LARGE_TEAM &&
+                        step->threads != HUGE_TEAM;
+  if (variation.is_nested) {
+    *LIST_ADD(*environment) = string_format("OMP_NUM_THREADS=%ld,2", variation.threads);
+    *LIST_ADD(*environment) = string_format("OMP_MAX_ACTIVE_LEVELS=%ld", plan->levels + number % 2);
+  }
   if (plan->leagues) {
     // libomp otherwise keeps all teams together to one thread per core.
     *LIST_ADD(*environment) = string_format("KMP_TEAMS_THREAD_LIMIT=%d", HUGE_TEAM);

@@ -8,13 +8,15 @@ struct plan {
   bool worthwhile; // Some process can be checked.
   bool tasking;    // There were tasks, or workers that several teams may have shared.
   bool leagues;
-  bool light; // Short enough to bear far more threads than cores.
+  long levels; // Of nested regions, if some ran on one thread.
+  bool light;  // Short enough to bear far more threads than cores.
   long usual_threads;
   bool threads_fixed;
 };
 
 struct variation {
   long threads;
+  bool is_nested;              // The environment gives the sizes of the teams.
   const char *library_options; // For ARCHER_OPTIONS.
   string_list environment;     // The caller frees it.
 };

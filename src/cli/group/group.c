@@ -199,6 +199,7 @@ void group_list(const struct groups *groups, struct findings *findings) {
   findings->suppressed = groups->suppressed;
   LIST_FREE(findings->reported);
   LIST_FREE(findings->set_aside);
+  LIST_FREE(findings->thread_states);
   LIST_EACH (group, groups->all) {
     if ((*group)->merged_into)
       continue;
@@ -206,7 +207,9 @@ void group_list(const struct groups *groups, struct findings *findings) {
     drop_repeated_lines(*group);
     ranks_sort(&(*group)->ranks);
     choose_fingerprint(*group);
-    if ((*group)->library && !groups->strict)
+    if (finding_role(*group) == ROLE_EXPLAINS_STOP)
+      *LIST_ADD(findings->thread_states) = *group;
+    else if ((*group)->library && !groups->strict)
       *LIST_ADD(findings->set_aside) = *group;
     else
       *LIST_ADD(findings->reported) = *group;

@@ -36,14 +36,14 @@ static bool matches_site(const char *glob, const struct site *site, bool top_onl
   return false;
 }
 
-static const char *type_for(const char *kind) {
-  static const struct {
-    const char *part_of_kind, *type;
-  } types[] = {{"race", "race"},          {"use-after-free", "race"}, {"lock-order", "deadlock"},
-               {"thread-leak", "thread"}, {"signal", "signal"},       {"mutex", "mutex"}};
+static const char *type_for(const struct finding *report) {
+  if (finding_kind(report))
+    return finding_kind(report)->suppression;
+  // The sanitizer's rarer kinds are named after their type.
+  static const char *const types[] = {"race", "signal", "mutex"};
   for (size_t i = 0; i < COUNT_OF(types); i++)
-    if (string_has(kind, types[i].part_of_kind))
-      return types[i].type;
+    if (string_has(report->kind, types[i]))
+      return types[i];
   return NULL;
 }
 
@@ -70,6 +70,6 @@ static bool matches_access(const struct suppressions *suppressions, const char *
 bool suppress_matches(const struct suppressions *suppressions, const struct finding *report) {
   size_t matched = 0;
   LIST_EACH (access, report->accesses)
-    matched += matches_access(suppressions, type_for(report->kind), report, access);
+    matched += matches_access(suppressions, type_for(report), report, access);
   return matches_enough(matched, report);
 }

@@ -54,6 +54,8 @@ static const struct json_layout variable_rows[] = {
 static const struct json_layout finding_rows[] = {
     VALUE(finding, kind, FORM_STRING),
     VALUE(finding, title, FORM_STRING),
+    VALUE(finding, detail, FORM_STRING),
+    VALUE(finding, help, FORM_STRING),
     VALUE(finding, fingerprint, FORM_STRING),
     VALUE(finding, library, FORM_STRING),
     VALUE(finding, count, FORM_NUMBER),
@@ -76,6 +78,8 @@ static const struct json_layout process_rows[] = {
     VALUE(process, threads, FORM_NUMBER),       VALUE(process, concurrent, FORM_NUMBER),
     VALUE(process, largest_team, FORM_NUMBER),  VALUE(process, tasks, FORM_NUMBER),
     VALUE(process, locks, FORM_NUMBER),         VALUE(process, unlisted, FORM_STRING),
+    VALUE(process, job_size, FORM_NONZERO),     VALUE(process, deadlocked, FORM_FLAG),
+    VALUE(process, stretches, FORM_NONZERO),    VALUE(process, checked_stretches, FORM_NONZERO),
     ITEMS(process, limits, json_note_layout),   END};
 static const struct json_layout process_item = OBJECT_ITEM(process, process_rows);
 
@@ -85,13 +89,18 @@ static const struct json_layout crash_rows[] = {
     VALUE(crash, raw, FORM_SPOOLED),        END};
 static const struct json_layout crash_item = OBJECT_ITEM(crash, crash_rows);
 
+static const struct json_layout weakness_rows[] = {VALUE(weakness, id, FORM_STRING),
+                                                   VALUE(weakness, text, FORM_STRING), END};
+static const struct json_layout weakness_item = OBJECT_ITEM(weakness, weakness_rows);
+
 static const struct json_layout run_rows[] = {
     VALUE(run, command, FORM_STRING),   VALUE(run, ending, FORM_STRING),
     VALUE(run, status, FORM_NUMBER),    VALUE(run, pid, FORM_NONZERO),
     VALUE(run, unchecked, FORM_STRING), VALUE(run, repeat, FORM_STRING),
     VALUE(run, idle, FORM_FLAG),        VALUE(run, rank, FORM_RANK),
     VALUE(run, varied, FORM_BOOLEAN),   ITEMS(run, processes, process_item),
-    ITEMS(run, crashes, crash_item),    END};
+    ITEMS(run, crashes, crash_item),    VALUE(run, job_size, FORM_NONZERO),
+    ITEMS(run, limits, weakness_item),  END};
 const struct json_layout json_run_layout = OBJECT_ITEM(run, run_rows);
 
 static const struct json_layout place_rows[] = {
@@ -113,10 +122,17 @@ static const struct json_layout timer_rows[] = {VALUE(timer, kind, FORM_STRING),
                                                 END};
 const struct json_layout json_timer_layout = OBJECT_ITEM(timer, timer_rows);
 
-static const struct json_layout region_rows[] = {
-    VALUE(region, kind, FORM_STRING),      NESTED(region, place, FORM_INLINE, place_rows),
-    VALUE(region, team_size, FORM_NUMBER), VALUE(region, count, FORM_NUMBER),
-    VALUE(region, checked, FORM_NUMBER),   VALUE(region, instrumented, FORM_BOOLEAN),
-    VALUE(region, external, FORM_FLAG),    VALUE(region, merged, FORM_FLAG),
-    VALUE(region, uncertain, FORM_FLAG),   END};
+static const struct json_layout region_rows[] = {VALUE(region, kind, FORM_STRING),
+                                                 NESTED(region, place, FORM_INLINE, place_rows),
+                                                 VALUE(region, team_size, FORM_NUMBER),
+                                                 VALUE(region, count, FORM_NUMBER),
+                                                 VALUE(region, checked, FORM_NUMBER),
+                                                 VALUE(region, instrumented, FORM_BOOLEAN),
+                                                 VALUE(region, external, FORM_FLAG),
+                                                 VALUE(region, merged, FORM_FLAG),
+                                                 VALUE(region, uncertain, FORM_FLAG),
+                                                 VALUE(region, paused, FORM_NONZERO),
+                                                 VALUE(region, level, FORM_NONZERO),
+                                                 VALUE(region, iterations, FORM_NONZERO),
+                                                 END};
 const struct json_layout json_region_layout = OBJECT_ITEM(region, region_rows);

@@ -3,12 +3,15 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/string.h"
+#include "judge/advice.h"
 #include "launch/environment.h"
 #include "launch/tsan_options.h"
 #include "toolchain/locate.h"
 
 #include <signal.h>
 #include <strings.h>
+
+#define SHARED_FOLDER_ADVICE "they ran on nodes that need --out with a shared folder"
 
 static const char *name_of(const struct process *process) {
   const char *name = process->program ? path_name(process->program) : "the program";
@@ -35,12 +38,12 @@ static const char *gap_in(const struct run *run, const struct process *process) 
 // Why a process gave nothing to check, or NULL.
 static const char *idleness_of(const struct process *process) {
   if (process_lacks_sanitizer(process))
-    return string_format("%s is not instrumented; build it with `archer cc` or `archer c++`",
-                         name_of(process));
+    return string_format("%s is not instrumented; %s", name_of(process),
+                         advice_how_to_build(process->program));
   if (!process->instrumented)
     return string_format("the parallel code of %s is not instrumented; -fsanitize=thread is needed "
-                         "to compile it, not only to link it, so build it with `archer cc`",
-                         name_of(process));
+                         "to compile it, not only to link it, so %s",
+                         name_of(process), advice_how_to_build(process->program));
   if (!process->concurrent)
     return string_format("nothing ran concurrently in %s: no team had two threads; see to "
                          "OMP_NUM_THREADS, OMP_THREAD_LIMIT, and num_threads and if clauses",
@@ -48,7 +51,7 @@ static const char *idleness_of(const struct process *process) {
   return NULL;
 }
 
-void assess_run(struct run *run, const char *unstarted, string_list *notes) {
+void assess_run(struct run *run, const char *unstarted) {
   bool any_checked = false;
   LIST_EACH (crash, run->crashes)
     if (!run->unchecked && !crash->signal)
@@ -58,15 +61,20 @@ void assess_run(struct run *run, const char *unstarted, string_list *notes) {
     if (!run->unchecked)
       run->unchecked = gap_in(run, process);
     LIST_EACH (limit, process->limits)
-      notes_add(notes, *limit);
+      limit_add(&run->limits, limit_named(*limit), *limit);
+    if (process->deadlocked && run->ending && !string_is(run->ending, ENDING_TIMEOUT))
+      run->ending = ENDING_DEADLOCK;
   }
+  LIST_EACH (limit, run->limits)
+    if (!run->unchecked && limit_row(limit_named(limit->id))->severity == LIMIT_MAKES_UNCHECKED)
+      run->unchecked = limit->text;
   run->idle = !any_checked && !run->unchecked;
   LIST_EACH (process, run->processes) {
     const char *idleness = gap_in(run, process) ? NULL : idleness_of(process);
     if (idleness && !any_checked && !run->unchecked)
       run->unchecked = idleness;
     else if (idleness && idleness != run->unchecked)
-      notes_add(notes, idleness);
+      limit_add(&run->limits, LIMIT_IDLE_PROCESS, idleness);
   }
   if (!any_checked && !run->unchecked)
     run->unchecked = unstarted;
@@ -90,7 +98,12 @@ static const char *explain_missing_record(const char *name) {
                          "OpenMP construct, or was built without -fopenmp",
                          name);
   if (environment_runtime_of(name))
-    return string_format("%s is not instrumented; build it with `archer cc` or `archer c++`", name);
+    return string_format("%s is not instrumented; %s", name,
+                         advice_how_to_build(path_find_program(name)));
+  if (environment_is_launcher(name))
+    return string_format("no rank of %s left a run record: none used OpenMP with the environment "
+                         "that archer set, or " SHARED_FOLDER_ADVICE,
+                         name);
   return string_format("the library never started: %s is not instrumented, and no process below it "
                        "used OpenMP with the environment that archer set",
                        name);
@@ -102,7 +115,7 @@ static void explain_silent_death(struct run *run, const char *name, string_list 
     return;
   long signal = run->status - STATUS_SIGNAL_BASE;
   const char *halts = tsan_options_get(getenv("TSAN_OPTIONS"), "halt_on_error");
-  if (signal == SIGABRT && string_is_any(halts, (const char *[]){"1", "true", "yes", NULL})) {
+  if (signal == SIGABRT && tsan_options_is_true(halts)) {
     run->ending = ENDING_EXIT;
     run->status = 0;
     run->unchecked = "halt_on_error ended the program at its first report";
@@ -113,10 +126,23 @@ static void explain_silent_death(struct run *run, const char *name, string_list 
   }
 }
 
+static void find_missing_ranks(struct run *run) {
+  LIST_EACH (process, run->processes)
+    if (process->rank >= 0)
+      *LIST_ADD(run->started_ranks) = (struct job_rank){process->job_size, process->rank};
+  // One rank's run is judged with the others'.
+  const char *missing = run->rank < 0 ? ranks_name_missing(run->started_ranks) : NULL;
+  if (missing)
+    limit_add(&run->limits, LIMIT_MISSING_RANKS,
+              string_format("nothing is known of %s: they never started, or " SHARED_FOLDER_ADVICE,
+                            missing));
+}
+
 void assess_launched_run(struct run *run, const char *name, string_list *notes) {
   explain_silent_death(run, name, notes);
+  find_missing_ranks(run);
   const char *obstacle = run->processes.count ? NULL : find_obstacle(name);
   if (obstacle)
     run->unchecked = obstacle;
-  assess_run(run, run->processes.count ? NULL : explain_missing_record(name), notes);
+  assess_run(run, run->processes.count ? NULL : explain_missing_record(name));
 }

@@ -1,6 +1,5 @@
 #include "judge/coverage.h"
 
-#include "base/message.h"
 #include "base/path.h"
 #include "base/string.h"
 
@@ -11,16 +10,22 @@ enum region_state coverage_state(const struct region *region) {
     return region->uncertain ? REGION_UNKNOWN : REGION_NEVER_REACHED;
   if (region->team_size < 2)
     return REGION_ONE_THREAD;
-  if (!region->instrumented || !region->checked)
+  if (!region->instrumented)
     return REGION_UNCHECKED;
+  // Sampling always checks the first executions.
+  if (!region->checked)
+    return REGION_PAUSED;
   return region->checked < region->count ? REGION_SAMPLED : REGION_CHECKED;
 }
 
 const char *coverage_state_name(enum region_state state) {
-  static const char *const names[] = {
-      [REGION_SAMPLED] = "sampled",     [REGION_CHECKED] = "checked",
-      [REGION_UNCHECKED] = "unchecked", [REGION_ONE_THREAD] = "one-thread",
-      [REGION_UNKNOWN] = "unknown",     [REGION_NEVER_REACHED] = "never-reached"};
+  static const char *const names[] = {[REGION_SAMPLED] = "sampled",
+                                      [REGION_CHECKED] = "checked",
+                                      [REGION_PAUSED] = "paused",
+                                      [REGION_UNCHECKED] = "unchecked",
+                                      [REGION_ONE_THREAD] = "one-thread",
+                                      [REGION_UNKNOWN] = "unknown",
+                                      [REGION_NEVER_REACHED] = "never-reached"};
   return names[state];
 }
 
@@ -61,7 +66,8 @@ static void add_to_sites(struct coverage *coverage, const struct region *region)
   site->state = state < site->state ? state : site->state;
 }
 
-struct coverage coverage_measure(struct regions *regions, run_list runs) {
+struct coverage coverage_measure(struct regions *regions, const struct regions *loops,
+                                 run_list runs) {
   struct coverage coverage = {0};
   tidy_regions(regions);
   LIST_EACH (region, *regions) {
@@ -70,14 +76,31 @@ struct coverage coverage_measure(struct regions *regions, run_list runs) {
     if (region->instrumented && region->team_size > 1 && (is_counted(region) || region->merged)) {
       coverage.executions += region->count;
       coverage.checked_executions += region->checked;
+      coverage.paused_executions += region->paused;
     }
   }
   LIST_EACH (site, coverage.sites)
     coverage.in_state[site->state]++;
   LIST_EACH (run, runs)
-    LIST_EACH (process, run->processes)
+    LIST_EACH (process, run->processes) {
       coverage.unlisted = coverage.unlisted ? coverage.unlisted : process->unlisted;
+      coverage.stretches += process->stretches;
+      coverage.checked_stretches += process->checked_stretches;
+    }
+  LIST_EACH (loop, *loops)
+    if (loop->count && !loop->checked)
+      *LIST_ADD(coverage.unshared_loops) = *loop;
+  LIST_SORT(coverage.unshared_loops, by_place);
   return coverage;
+}
+
+void coverage_free(struct coverage *coverage) {
+  LIST_FREE(coverage->sites);
+  LIST_FREE(coverage->unshared_loops);
+}
+
+long coverage_whole(const struct coverage *coverage) {
+  return (long)(coverage->sites.count + coverage->unshared_loops.count);
 }
 
 long coverage_covered(const struct coverage *coverage) {
@@ -91,7 +114,7 @@ double coverage_percent(long part, long whole) {
 }
 
 static const char *shortfall(const struct coverage *coverage, double percent) {
-  long covered = coverage_covered(coverage), all = (long)coverage->sites.count;
+  long covered = coverage_covered(coverage), all = coverage_whole(coverage);
   if (percent <= 0)
     return NULL;
   if (coverage->unlisted)
@@ -105,14 +128,6 @@ static const char *shortfall(const struct coverage *coverage, double percent) {
 
 void coverage_require(const struct coverage *coverage, double percent, struct verdict *verdict) {
   const char *lack = shortfall(coverage, percent);
-  if (!lack)
-    return;
-  if (verdict->outcome >= OUTCOME_FAILED) {
-    verdict->outcome = OUTCOME_UNCHECKED;
-    verdict->status = STATUS_UNCHECKED;
-    lack = string_format("not checked enough: %s", lack);
-    verdict->trouble = verdict->trouble ? string_format("%s (%s)", lack, verdict->trouble) : lack;
-  } else {
-    verdict->trouble = verdict->trouble ? string_format("%s; %s", verdict->trouble, lack) : lack;
-  }
+  if (lack)
+    verdict_add_lack(verdict, "not checked enough", lack);
 }

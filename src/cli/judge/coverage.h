@@ -8,6 +8,7 @@
 enum region_state {
   REGION_SAMPLED, // Before the next, so that a site with any execution left out says so.
   REGION_CHECKED,
+  REGION_PAUSED,
   REGION_UNCHECKED, // It ran in a team, but is not instrumented.
   REGION_ONE_THREAD,
   REGION_UNKNOWN,
@@ -27,17 +28,24 @@ struct coverage {
   long in_state[REGION_STATES];
   long executions; // By teams of two or more, in instrumented code.
   long checked_executions;
-  const char *unlisted; // A binary that may have more regions than these, or NULL.
+  long paused_executions;
+  long stretches, checked_stretches; // Between two barriers, where those were sampled.
+  region_list unshared_loops;        // In which one thread always got all the work.
+  const char *unlisted;              // A binary that may have more regions than these, or NULL.
 };
 
 // Sorts the regions, and drops the entry without executions of each site that has some.
-// The coverage points into them, and its list of sites is the caller's to free.
-struct coverage coverage_measure(struct regions *regions, run_list runs);
+// The coverage points into them.
+struct coverage coverage_measure(struct regions *regions, const struct regions *loops,
+                                 run_list runs);
+void coverage_free(struct coverage *coverage);
 enum region_state coverage_state(const struct region *region);
 // As the JSON result has it.
 const char *coverage_state_name(enum region_state state);
 // The sites that were checked or sampled.
 long coverage_covered(const struct coverage *coverage);
+// What those are a share of: all sites, and each loop that was never shared.
+long coverage_whole(const struct coverage *coverage);
 // Rounded down to a tenth, so that only all is 100.
 double coverage_percent(long part, long whole);
 // Makes a verdict "not checked" if it has no worse outcome and the coverage is below `percent`.

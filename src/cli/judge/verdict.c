@@ -31,6 +31,8 @@ static struct verdict judge_run(const struct run *run) {
     return troubled(OUTCOME_NOT_STARTED, run->status, run->unchecked);
   if (string_is(run->ending, ENDING_TIMEOUT))
     return troubled(OUTCOME_TIMEOUT, STATUS_TIMEOUT, "the program timed out and was stopped");
+  if (string_is(run->ending, ENDING_DEADLOCK))
+    return troubled(OUTCOME_UNCHECKED, STATUS_UNCHECKED, "the program was ended at a deadlock");
   // The sanitizer aborts after its own errors and after a fault, so its log comes before the status.
   bool sanitizer_gave_up = false;
   LIST_EACH (crash, run->crashes) {
@@ -94,6 +96,11 @@ struct verdict verdict_reach(run_list runs, finding_list findings) {
   }
   verdict.trouble = name_unfinished_ranks(runs, verdict.trouble);
   LIST_EACH (finding, findings) {
+    if (finding_role(*finding) != ROLE_FAILS_RUN) {
+      verdict.trouble =
+          verdict.trouble ? string_format("%s: %s", verdict.trouble, (*finding)->title) : NULL;
+      continue;
+    }
     verdict.known += (*finding)->known;
     verdict.new_races += !(*finding)->known && finding_is_race(*finding);
     verdict.new_others += !(*finding)->known && !finding_is_race(*finding);
@@ -106,6 +113,17 @@ struct verdict verdict_reach(run_list runs, finding_list findings) {
       verdict.trouble = NULL;
   }
   return verdict;
+}
+
+void verdict_add_lack(struct verdict *verdict, const char *heading, const char *lack) {
+  if (verdict->outcome >= OUTCOME_FAILED) {
+    verdict->outcome = OUTCOME_UNCHECKED;
+    verdict->status = STATUS_UNCHECKED;
+    lack = string_format("%s: %s", heading, lack);
+    verdict->trouble = verdict->trouble ? string_format("%s (%s)", lack, verdict->trouble) : lack;
+  } else {
+    verdict->trouble = verdict->trouble ? string_format("%s; %s", verdict->trouble, lack) : lack;
+  }
 }
 
 const char *verdict_outcome_name(enum outcome outcome) {

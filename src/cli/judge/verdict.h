@@ -29,6 +29,8 @@ struct verdict {
 struct verdict verdict_reach(run_list runs, finding_list findings);
 // What went wrong in one run, findings apart, or NULL.
 const char *verdict_trouble_of(const struct run *run);
+// Makes a verdict "not checked" unless it has a worse outcome, and says what is lacking.
+void verdict_add_lack(struct verdict *verdict, const char *heading, const char *lack);
 const char *verdict_outcome_name(enum outcome outcome);
 
 #endif

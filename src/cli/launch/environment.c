@@ -9,6 +9,7 @@
 #include "toolchain/locate.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <string.h>
 #include <unistd.h>
@@ -49,6 +50,12 @@ static void set(string_list *environment, const char *name, const char *value) {
   put(environment, string_format("%s=%s", name, value));
 }
 
+static void preload(string_list *environment, const char *library) {
+  const char *others = environment_get(environment, "LD_PRELOAD");
+  set(environment, "LD_PRELOAD",
+      others && *others ? string_format("%s:%s", others, library) : library);
+}
+
 static void put_first(string_list *environment, const char *name, const char *entry) {
   const char *others = environment_get(environment, name);
   set(environment, name, others && *others ? string_format("%s:%s", entry, others) : entry);
@@ -66,14 +73,18 @@ long environment_team_size(void) {
   return threads > 0 ? threads : default_team_size();
 }
 
+bool environment_is_launcher(const char *name) {
+  static const char *const launchers[] = {"mpirun", "mpiexec", "orterun", "prterun",
+                                          "srun",   "aprun",   NULL};
+  return string_starts_any(path_name(name), launchers);
+}
+
 // Each of a launcher's ranks gets a part of the cores, often one.
 static long team_size_for(const char *name) {
   enum { LARGEST_TEAM_OF_RANK = 4 };
-  static const char *const launchers[] = {"mpirun", "mpiexec", "orterun", "prterun", "srun", NULL};
   long threads = default_team_size();
-  return threads > LARGEST_TEAM_OF_RANK && string_starts_any(path_name(name), launchers)
-             ? LARGEST_TEAM_OF_RANK
-             : threads;
+  return threads > LARGEST_TEAM_OF_RANK && environment_is_launcher(name) ? LARGEST_TEAM_OF_RANK
+                                                                         : threads;
 }
 
 static void choose_threads(string_list *environment, long threads, const char *name) {
@@ -116,10 +127,7 @@ static void preload_libomp(string_list *environment, const char *name) {
   if (!libomp)
     return;
   // LD_PRELOAD has no way to quote its separators.
-  if (strpbrk(libomp, " :"))
-    libomp = path_name(libomp);
-  set(environment, "LD_PRELOAD",
-      preloaded && *preloaded ? string_format("%s:%s", preloaded, libomp) : libomp);
+  preload(environment, strpbrk(libomp, " :") ? path_name(libomp) : libomp);
 }
 
 static void choose_symbolizer(string_list *environment, const char *folder, struct text *options) {
@@ -132,6 +140,12 @@ static void choose_symbolizer(string_list *environment, const char *folder, stru
                    symlink(locate_self(), link) == 0 ? link : symbolizer);
 }
 
+// From LLVM 23 on, the sanitizer expands a % in the path of its log.
+static const char *without_percent(const char *folder) {
+  int descriptor = strchr(folder, '%') ? open(folder, O_PATH | O_CLOEXEC) : -1;
+  return descriptor < 0 ? folder : string_format("/proc/%d/fd/%d", getpid(), descriptor);
+}
+
 static const char *set_sanitizer_options(string_list *environment, const struct launch *launch) {
   struct text options = {0};
   text_add(&options, default_options);
@@ -139,8 +153,11 @@ static const char *set_sanitizer_options(string_list *environment, const struct 
   const char *own = environment_get(environment, "TSAN_OPTIONS");
   text_add_item(&options, " ", own ? own : "");
   text_add_item(&options, " ", fixed_options);
-  bool good = tsan_options_add(&options, "log_path", path_join(launch->folder, EARLY_LOG_PREFIX));
-  if (good && launch->suppressions) {
+  bool good = tsan_options_add(&options, "log_path",
+                               path_join(without_percent(launch->folder), EARLY_LOG_PREFIX));
+  // The sanitizer dies of a missing file, and another node may not see our folder.
+  if (good && launch->suppressions &&
+      (launch->suppressions->rules.count || tsan_options_get(own, "suppressions"))) {
     const char *path = path_join(launch->folder, "suppressions");
     good = suppressions_write(launch->suppressions, path) &&
            tsan_options_add(&options, "suppressions", path);
@@ -152,16 +169,19 @@ static const char *set_sanitizer_options(string_list *environment, const struct 
                               launch->folder);
 }
 
-static const char *load_library(string_list *environment, const char *folder) {
+static const char *load_library(string_list *environment, const char *folder, const char *name) {
   const char *library = locate_library();
   if (!library)
     return string_format("libarcher.so is neither beside %s nor in %s from there; reinstall archer",
                          locate_self(), ARCHER_BIN_TO_LIB);
-  // OMP_TOOL_LIBRARIES is split at colons.
+  // OMP_TOOL_LIBRARIES is split at colons, and LD_PRELOAD at spaces too.
   const char *link = path_join(folder, "libarcher.so");
-  if (strchr(library, ':') && symlink(library, link) == 0)
+  if (strpbrk(library, " :") && symlink(library, link) == 0)
     library = link;
   put_first(environment, "OMP_TOOL_LIBRARIES", library);
+  // Below a launcher or script, a rank must show that it ran even if it never uses OpenMP.
+  if (!environment_runtime_of(name) && !strpbrk(library, " :"))
+    preload(environment, library);
   set(environment, "ARCHER_RECORD_DIR", folder);
   return NULL;
 }
@@ -198,7 +218,7 @@ const char *environment_prepare(const struct launch *launch, string_list *enviro
   if (!environment_get(environment, "UCX_MEM_EVENTS"))
     set(environment, "UCX_MEM_EVENTS", "no");
   preload_libomp(environment, launch->command.items[0]);
-  const char *error = load_library(environment, launch->folder);
+  const char *error = load_library(environment, launch->folder, launch->command.items[0]);
   error = error ? error : prepare_python(environment, launch);
   return error ? error : set_sanitizer_options(environment, launch);
 }

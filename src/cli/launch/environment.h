@@ -12,6 +12,7 @@ long environment_team_size(void);
 // The OpenMP runtime that a program is linked to first; NULL for none, and for a script.
 const char *environment_runtime_of(const char *name);
 bool environment_is_instrumented(const char *name);
+bool environment_is_launcher(const char *name);
 bool environment_uses_mpi(const char *name);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/string.h"
 #include "base/table.h"
+#include "common/launchers.h"
 #include "launch/supervise.h"
 
 #include <fcntl.h>
@@ -19,30 +20,9 @@
 static const double patience_seconds = 2;
 enum { POLL_MILLISECONDS = 20 };
 
-// The innermost launcher is first: mpirun may run within a step of Slurm's.
-static const struct launcher {
-  const char *rank, *size, *ranks_on_node;
-} launchers[] = {
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE"},
-    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS"},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", NULL},
-};
-
-static long number_in(const char *variable) {
-  const char *value = variable ? getenv(variable) : NULL;
-  return value && *value ? strtol(value, NULL, 10) : -1;
-}
-
-static const struct launcher *find_launcher(void) {
-  for (size_t i = 0; i < COUNT_OF(launchers); i++)
-    if (number_in(launchers[i].rank) >= 0)
-      return number_in(launchers[i].size) > 1 ? &launchers[i] : NULL;
-  return NULL;
-}
-
 long job_rank(void) {
-  const struct launcher *launcher = find_launcher();
-  return launcher ? number_in(launcher->rank) : -1;
+  struct rank rank = launcher_rank();
+  return rank.job_size > 1 || (rank.job_size < 0 && rank.ranks_on_node > 0) ? rank.number : -1;
 }
 
 // With its start time, since a killed job leaves its entries behind and pids are used again.
@@ -60,12 +40,16 @@ static uint64_t process_key(pid_t pid) {
 static const char *meeting_place(string_list outputs) {
   // MPICH gives its jobs no name, but one process of its launcher serves a node's ranks.
   struct ucred server = {0};
-  getsockopt((int)number_in("PMI_FD"), SOL_SOCKET, SO_PEERCRED, &server,
+  getsockopt((int)launcher_number("PMI_FD"), SOL_SOCKET, SO_PEERCRED, &server,
              &(socklen_t){sizeof server});
   const char *name = getenv("PMIX_NAMESPACE"), *step = getenv("SLURM_STEP_ID");
   char host[HOST_NAME_MAX + 1] = "";
   gethostname(host, sizeof host - 1);
-  const char *parts[] = {host, name, step, getenv("SLURM_JOB_ID"),
+  const char *parts[] = {host,
+                         name,
+                         step,
+                         getenv("SLURM_JOB_ID"),
+                         getenv("PALS_APID"),
                          getenv("OMPI_MCA_orte_precondition_transports")};
   uint64_t key = process_key(server.pid || name || step ? server.pid : getppid());
   for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -127,7 +111,7 @@ static bool try_to_gather(const struct job *job, bool failed, bool is_late,
     any_running = any_running || members->items[members->count - 1].running;
   }
   // A short program may end before the launcher has started all of its ranks.
-  bool all_joined = (long)names.count >= number_in(find_launcher()->ranks_on_node);
+  bool all_joined = (long)names.count >= launcher_rank().ranks_on_node;
   bool reports = any_running ? failed && is_late : all_joined || is_late;
   if (reports) {
     LIST_EACH (name, names)

@@ -3,9 +3,11 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/string.h"
+#include "common/launchers.h"
 #include "launch/environment.h"
 #include "launch/job.h"
 #include "launch/supervise.h"
+#include "launch/tsan_options.h"
 
 #include <errno.h>
 #include <string.h>
@@ -36,12 +38,33 @@ static void record_ending(struct run *run, const char *name, const struct ending
                        : WEXITSTATUS(ending->wait_status);
 }
 
-int launch_run(const struct launch *launch, struct run *run, string_list *notes) {
+static void add_limits_of_options(weakness_list *limits) {
+  static const struct {
+    const char *name;
+    bool harmful_value;
+    const char *hidden;
+  } options[] = {
+      {"ignore_noninstrumented_modules", true, "races through memcpy and other libc calls"},
+      {"ignore_interceptors_accesses", true, "races through memcpy and other libc calls"},
+      {"force_seq_cst_atomics", true, "races around relaxed atomics"},
+      {"report_atomic_races", false, "races with atomic accesses"}};
+  for (size_t i = 0; i < COUNT_OF(options); i++) {
+    const char *value = tsan_options_get(getenv("TSAN_OPTIONS"), options[i].name);
+    if (value && tsan_options_is_true(value) == options[i].harmful_value)
+      limit_add(limits, LIMIT_SANITIZER_OPTION,
+                string_format("%s=%s in TSAN_OPTIONS hides %s", options[i].name, value,
+                              options[i].hidden));
+  }
+}
+
+int launch_run(const struct launch *launch, struct run *run) {
   struct text command = {0};
   LIST_EACH (word, launch->command)
     text_add_shell_word(&command, *word);
   run->command = text_finish(&command);
   run->rank = job_rank();
+  run->job_size = run->rank >= 0 && launcher_rank().job_size > 0 ? launcher_rank().job_size : 0;
+  add_limits_of_options(&run->limits);
 
   string_list environment = {0};
   struct ending ending = {0};
@@ -53,7 +76,8 @@ int launch_run(const struct launch *launch, struct run *run, string_list *notes)
     record_ending(run, launch->command.items[0], &ending);
   }
   if (ending.left_running)
-    notes_add(notes, "the program left processes running; what they do from now on is not checked");
+    limit_add(&run->limits, LIMIT_LEFT_RUNNING,
+              "the program left processes running; what they do from now on is not checked");
   LIST_FREE(environment);
   return ending.interrupt;
 }

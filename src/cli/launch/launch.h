@@ -6,6 +6,6 @@
 
 // Says in `run` how it ended, also if it could not be started. Gives the signal with which the user
 // asked for an end, or 0.
-int launch_run(const struct launch *launch, struct run *run, string_list *notes);
+int launch_run(const struct launch *launch, struct run *run);
 
 #endif

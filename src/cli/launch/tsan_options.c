@@ -29,3 +29,7 @@ bool tsan_options_add(struct text *options, const char *name, const char *value)
   text_add_item(options, " ", string_format("%s=%c%s%c", name, quote, value, quote));
   return true;
 }
+
+bool tsan_options_is_true(const char *value) {
+  return string_is_any(value, (const char *[]){"1", "true", "yes", NULL});
+}

@@ -17,6 +17,18 @@ bool finding_is_race(const struct finding *finding) {
   return string_is(finding->kind, KIND_RACE);
 }
 
+const struct kind_row *finding_kind(const struct finding *finding) {
+  for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+    if (string_is(finding->kind, kind_row(kind)->id))
+      return kind_row(kind);
+  return NULL;
+}
+
+enum kind_role finding_role(const struct finding *finding) {
+  const struct kind_row *kind = finding_kind(finding);
+  return kind ? kind->role : ROLE_FAILS_RUN;
+}
+
 const struct frame *site_frame(const struct site *site) {
   LIST_EACH (frame, site->stack)
     if (frame->file && !frame->system)

@@ -5,12 +5,13 @@
 
 #include "base/memory.h"
 #include "base/spool.h"
+#include "common/kinds.h"
 #include "model/ranks.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#define KIND_RACE "data-race"
+#define KIND_RACE (kind_row(KIND_DATA_RACE)->id)
 #define KIND_UNPARSED "unparsed"
 
 struct frame {
@@ -72,6 +73,8 @@ struct variable {
 struct finding {
   const char *kind;
   const char *title;
+  const char *detail; // What happened, where the stacks do not say it all.
+  const char *help;   // What to change, for a finding of the library.
   const char *fingerprint;
   const char *library; // Set if its cause is taken to be this library's hidden synchronization.
   long count;
@@ -91,8 +94,9 @@ typedef LIST(struct finding *) finding_list;
 // One for each bug, in display order.
 struct findings {
   finding_list reported;
-  finding_list set_aside; // Those that are put down to a library.
-  long suppressed;        // In reports.
+  finding_list set_aside;     // Those that are put down to a library.
+  finding_list thread_states; // Of programs that were stopped; no faults in themselves.
+  long suppressed;            // In reports.
 };
 
 // Takes the reports that a reader finds, one at a time, and leaves each cleared. `raw` is the
@@ -107,6 +111,9 @@ long findings_count_reports(finding_list findings);
 // Frees what the finding holds, and zeroes it.
 void finding_clear(struct finding *finding);
 bool finding_is_race(const struct finding *finding);
+// Its row in the table of kinds; NULL for a rarer kind of the sanitizer's.
+const struct kind_row *finding_kind(const struct finding *finding);
+enum kind_role finding_role(const struct finding *finding);
 // The frame that a site is named after, or NULL for an empty stack.
 const struct frame *site_frame(const struct site *site);
 // Tells one line of the program, or one address where there are no lines, from another.

@@ -36,3 +36,30 @@ const char *ranks_name(rank_list ranks) {
     text_add(&names, string_format(" and %zu more", ranks.count - next));
   return string_format("%s %s", ranks.count == 1 ? "rank" : "ranks", text_finish(&names));
 }
+
+static int compare_job_ranks(const void *left, const void *right) {
+  const struct job_rank *one = left, *other = right;
+  int order = compare_ranks(&one->job_size, &other->job_size);
+  return order ? order : compare_ranks(&one->rank, &other->rank);
+}
+
+const char *ranks_name_missing(job_rank_list present) {
+  enum { LARGEST_JOB = 1 << 24 };
+  LIST_SORT(present, compare_job_ranks);
+  rank_list missing = {0};
+  long size = 0;
+  for (size_t next = 0; next < present.count && !missing.count;) {
+    size = present.items[next].job_size;
+    long rank = 0;
+    for (; next < present.count && present.items[next].job_size == size; next++)
+      for (; rank <= present.items[next].rank && rank < size && size <= LARGEST_JOB; rank++)
+        if (rank < present.items[next].rank)
+          *LIST_ADD(missing) = rank;
+    for (; rank < size && size <= LARGEST_JOB; rank++)
+      *LIST_ADD(missing) = rank;
+  }
+  const char *name =
+      missing.count ? string_format("%s of %ld ranks", ranks_name(missing), size) : NULL;
+  LIST_FREE(missing);
+  return name;
+}

@@ -9,9 +9,14 @@ void regions_add(struct regions *regions, const struct region *region) {
   uint64_t key = region_key(region);
   size_t number = (size_t)table_get(&regions->number_by_key, key);
   if (number) {
-    regions->items[number - 1].count += region->count;
-    regions->items[number - 1].checked += region->checked;
-    regions->items[number - 1].uncertain |= region->uncertain;
+    struct region *total = &regions->items[number - 1];
+    total->count += region->count;
+    total->checked += region->checked;
+    total->paused += region->paused;
+    total->level = region->level > total->level ? region->level : total->level;
+    total->iterations =
+        region->iterations > total->iterations ? region->iterations : total->iterations;
+    total->uncertain |= region->uncertain;
     return;
   }
   *LIST_ADD(*regions) = *region;

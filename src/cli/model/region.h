@@ -13,7 +13,10 @@ struct region {
   struct place place;
   long team_size;
   long count;
-  long checked;
+  long checked;    // For a loop: the executions in which two threads got work.
+  long paused;     // Executions that went unchecked because the program asked for that.
+  long level;      // The deepest at which it ran; 1 is outermost, and 0 unknown.
+  long iterations; // The most in one execution of a loop.
   bool instrumented;
   bool external;  // In a library that is not instrumented at all.
   bool merged;    // One call for several constructs, so that it has no line.

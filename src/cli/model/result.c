@@ -15,8 +15,10 @@ void result_free(struct result *result) {
     run_free(run);
   LIST_FREE(result->runs);
   regions_free(&result->regions);
+  regions_free(&result->loops);
   profile_free(&result->profile);
   LIST_FREE(result->notes);
   LIST_FREE(result->findings.reported);
   LIST_FREE(result->findings.set_aside);
+  LIST_FREE(result->findings.thread_states);
 }

@@ -10,6 +10,7 @@
 struct result {
   run_list runs;
   struct regions regions;
+  struct regions loops; // The worksharing loops that checked teams met.
   struct profile profile;
   string_list notes;
   struct findings findings; // Owned by the groups that they were listed from.

@@ -15,6 +15,8 @@ void run_free(struct run *run) {
     LIST_FREE(crash->site.stack);
   LIST_FREE(run->processes);
   LIST_FREE(run->crashes);
+  LIST_FREE(run->limits);
+  LIST_FREE(run->started_ranks);
 }
 
 bool process_was_unguided(const struct process *process) {

@@ -3,15 +3,18 @@
 #define ARCHER_CLI_RUN_H
 
 #include "model/finding.h"
+#include "model/limit.h"
 
 // One process that started OpenMP, from its run record.
 struct process {
   const char *program;
   const char *host;
   long pid;
-  long rank; // -1 outside MPI.
+  long rank;     // -1 outside MPI.
+  long job_size; // In ranks; 0 if unknown.
   bool finished;
-  bool worker; // Of a Python, which ends its workers without their exit handlers.
+  bool deadlocked; // The library ended it for that.
+  bool worker;     // Of a Python, which ends its workers without their exit handlers.
   const char *stop_cause;
   const char *stop_text;
   // Whether the code of its concurrent regions, or else its executable, has sanitizer calls.
@@ -23,6 +26,8 @@ struct process {
   long largest_team;
   long tasks;
   long locks;
+  long stretches; // Between two barriers; counted only when they are sampled.
+  long checked_stretches;
   string_list limits;
 };
 
@@ -38,6 +43,7 @@ struct crash {
 #define ENDING_EXIT "exit"
 #define ENDING_SIGNAL "signal"
 #define ENDING_TIMEOUT "timeout"
+#define ENDING_DEADLOCK "deadlock"
 #define ENDING_NOT_STARTED "not-started"
 
 struct run {
@@ -48,10 +54,13 @@ struct run {
   const char *unchecked; // Why this run cannot be called clean; NULL if it can.
   bool idle;             // The only cause of that is that it had nothing to check.
   long rank;             // Of an `archer run` that a launcher started once per rank; else -1.
+  long job_size;         // Of that launcher's job; 0 if unknown.
   const char *repeat;    // In a deep check: a command line that runs it again.
   bool varied;           // A later run of a deep check, which counts only for its findings.
   LIST(struct process) processes;
   LIST(struct crash) crashes;
+  weakness_list limits;        // Beside those of its processes.
+  job_rank_list started_ranks; // All that showed up in its folder. Not saved.
 };
 
 typedef LIST(struct run) run_list;

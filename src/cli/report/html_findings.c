@@ -67,19 +67,24 @@ static void write_heading(FILE *stream, const struct finding *finding, size_t nu
 static void write_finding(FILE *stream, const struct view *view, const struct finding *finding,
                           size_t number) {
   write_heading(stream, finding, number);
+  if (finding->detail)
+    HTML(stream, "<p>%</p>", finding->detail);
   HTML(stream, "<div class=\"pair\">");
   LIST_EACH (access, finding->accesses)
     write_site(stream, wording_action(access), access->thread, &access->site);
   HTML(stream, "</div>");
   if (finding->variable.storage)
     HTML(stream, "<p>The memory is %.</p>", wording_storage(&finding->variable));
+  if (finding->help)
+    HTML(stream, "<p>% <b>%</b></p>", finding_kind(finding) ? finding_kind(finding)->rule : NULL,
+         finding->help);
   if (finding->truncated)
     HTML(stream, "<p>The log of this report is cut off.</p>");
   if (finding->run < (long)view->result->runs.count &&
       view->result->runs.items[finding->run].repeat)
     HTML(stream, "<p>Repeat with <code>%</code></p>",
          view->result->runs.items[finding->run].repeat);
-  if (view->raw || !finding->accesses.count)
+  if (finding->raw.size && (view->raw || !finding->accesses.count))
     write_raw(stream, finding->raw);
   HTML(stream, "</details>\n");
 }
@@ -114,5 +119,7 @@ void html_write_findings(FILE *stream, const struct view *view) {
   if (written < result->findings.reported.count)
     HTML(stream, "<p class=\"note\">% more are not shown; <code>--json</code> has them all.</p>",
          html_page_number((long)(result->findings.reported.count - written)));
+  LIST_EACH (states, result->findings.thread_states)
+    write_finding(stream, view, *states, ++written);
   HTML(stream, "</section>\n");
 }

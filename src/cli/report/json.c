@@ -63,12 +63,25 @@ static void write_regions(FILE *stream, const struct result *result) {
 static void write_coverage(FILE *stream, const struct coverage *coverage) {
   fprintf(stream, ",\n \"coverage\": {\"regions\": %zu, \"percent\": %g, \"complete\": %s",
           coverage->sites.count,
-          coverage_percent(coverage_covered(coverage), (long)coverage->sites.count),
+          coverage_percent(coverage_covered(coverage), coverage_whole(coverage)),
           coverage->unlisted ? "false" : "true");
   for (enum region_state state = 0; state < REGION_STATES; state++)
     fprintf(stream, ", \"%s\": %ld", coverage_state_name(state), coverage->in_state[state]);
+  fprintf(stream, ", \"unshared_loops\": %zu", coverage->unshared_loops.count);
   fprintf(stream, ", \"executions\": %ld, \"checked_executions\": %ld}", coverage->executions,
           coverage->checked_executions);
+}
+
+static void write_limits(FILE *stream, weakness_list limits) {
+  fputs(",\n \"limits\": [", stream);
+  for (size_t i = 0; i < limits.count; i++) {
+    const struct limit_row *row = limit_row(limit_named(limits.items[i].id));
+    json_stream_item(stream, i,
+                     json_pack("{ss ss so}", "id", row->id, "severity",
+                               row->severity == LIMIT_IS_NAMED ? "named" : "unchecked", "text",
+                               json_stream_text(limits.items[i].text)));
+  }
+  fputs("]", stream);
 }
 
 void json_write_result(FILE *stream, const struct view *view) {
@@ -82,8 +95,11 @@ void json_write_result(FILE *stream, const struct view *view) {
   write_findings(stream, "races", result->findings.reported);
   fprintf(stream, ",\n \"set_aside\": %ld", findings_count_reports(result->findings.set_aside));
   write_findings(stream, "set_aside_races", result->findings.set_aside);
+  write_findings(stream, "thread_states", result->findings.thread_states);
+  write_limits(stream, view->limits);
   json_layout_write_array(stream, "runs", &json_run_layout, &result->runs);
   write_regions(stream, result);
+  json_layout_write_array(stream, "loops", &json_region_layout, &result->loops);
   write_coverage(stream, &view->coverage);
   if (result->profile.timers.count) {
     fputs(",\n \"profile\": ", stream);

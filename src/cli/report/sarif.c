@@ -89,6 +89,10 @@ static const char *describe(const struct finding *finding, json_t *related) {
       text_add(&text, escaped(string_format(" inside `%s`", access->site.construct.text)));
   }
   text_add(&text, ".");
+  if (finding->detail)
+    text_add_item(&text, " ", escaped(finding->detail));
+  if (finding->help)
+    text_add_item(&text, " ", escaped(finding->help));
   if (finding->variable.allocation.stack.count)
     text_add(&text, string_format(" The memory was %s.",
                                   relate(related, "allocated", &finding->variable.allocation)));
@@ -143,20 +147,23 @@ static json_t *rule(const char *id, const char *title, const char *description, 
                    "concurrency");
 }
 
-static json_t *rules(const struct result *result) {
-  json_t *list = json_pack(
-      "[o]", rule(KIND_RACE, "Data race",
-                  "Two threads or tasks use the same memory, at least one of them writes, and "
-                  "nothing in OpenMP orders the two accesses.",
-                  "Give each thread its own copy (private, firstprivate, reduction), or order the "
-                  "accesses (atomic, critical, barrier, taskwait, depend)."));
+static json_t *rule_of_kind(const struct kind_row *kind) {
+  return rule(kind->id, string_format("%c%s", toupper(*kind->title), kind->title + 1), kind->rule,
+              kind->help);
+}
+
+static json_t *rules(finding_list findings) {
+  json_t *list = json_pack("[o]", rule_of_kind(kind_row(KIND_DATA_RACE)));
   struct table seen = {0};
-  LIST_EACH (entry, result->findings.reported) {
+  LIST_EACH (entry, findings) {
     const struct finding *finding = *entry;
     if (finding_is_race(finding) || !table_mark(&seen, digest_string(DIGEST_START, finding->kind)))
       continue;
     const char *title = string_format("%.500s", *finding->title ? finding->title : finding->kind);
-    json_array_append_new(list, rule(finding->kind, title,
+    json_array_append_new(list,
+                          finding_kind(finding)
+                              ? rule_of_kind(finding_kind(finding))
+                              : rule(finding->kind, title,
                                      string_format("ThreadSanitizer's log shows: %s.", title),
                                      "Run archer with --raw to see the sanitizer's own text."));
   }
@@ -175,6 +182,8 @@ static json_t *invocations(const struct view *view) {
   bool successful = outcome == OUTCOME_FINDINGS || outcome >= OUTCOME_FAILED;
   if (view->verdict.trouble)
     notify(notifications, successful ? "warning" : "error", view->verdict.trouble);
+  LIST_EACH (limit, view->limits)
+    notify(notifications, "warning", limit->text);
   if (view->result->findings.reported.count > MOST_RESULTS)
     notify(notifications, "warning",
            string_format("Only %d of %zu findings are listed; --json has them all.", MOST_RESULTS,
@@ -187,8 +196,9 @@ void sarif_write(FILE *stream, const struct view *view) {
   fputs("{\"$schema\": \"https://json.schemastore.org/sarif-2.1.0.json\", \"version\": \"2.1.0\",\n"
         " \"runs\": [{\"columnKind\": \"unicodeCodePoints\",\n \"tool\": ",
         stream);
-  json_stream_value(stream, json_pack("{s{ss ss so}}", "driver", "name", "Archer", "version",
-                                      ARCHER_VERSION, "rules", rules(view->result)));
+  json_stream_value(stream,
+                    json_pack("{s{ss ss so}}", "driver", "name", "Archer", "version",
+                              ARCHER_VERSION, "rules", rules(view->result->findings.reported)));
   fputs(",\n \"invocations\": ", stream);
   json_stream_value(stream, invocations(view));
   fputs(",\n \"results\": [", stream);

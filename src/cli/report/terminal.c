@@ -116,10 +116,12 @@ static void print_finding(const struct terminal *terminal, const struct finding 
   if (finding->library)
     print(terminal, PLAIN, "; set aside for %s without --strict", finding->library);
   print(terminal, PLAIN, ")\n");
+  if (finding->detail && !finding_is_race(finding))
+    print(terminal, PLAIN, "  %s\n", finding->detail);
   bool any_stack = false;
   LIST_EACH (access, finding->accesses)
     any_stack = any_stack || access->site.stack.count || access->site.file;
-  if (raw || !any_stack) {
+  if (finding->raw.size && (raw || !any_stack)) {
     print_raw(terminal, finding->raw);
     return;
   }
@@ -132,6 +134,12 @@ static void print_finding(const struct terminal *terminal, const struct finding 
   if (finding->variable.storage)
     print(terminal, PLAIN, "  the memory is %s\n", wording_storage(&finding->variable));
   print_source(terminal, &finding->variable.allocation);
+  if (finding->detail && finding_is_race(finding))
+    print(terminal, PLAIN, "  %s\n", finding->detail);
+  if (finding->help && finding_kind(finding))
+    print(terminal, PLAIN, "  rule: %s\n", finding_kind(finding)->rule);
+  if (finding->help)
+    print(terminal, GREEN, "  cure: %s\n", finding->help);
   if (finding->truncated)
     print(terminal, PLAIN, "  the log of this report is cut off\n");
 }
@@ -201,6 +209,11 @@ void terminal_write(FILE *stream, const struct view *view) {
       LIST_EACH (access, (*finding)->accesses)
         lacks_lines = lacks_lines || (access->site.stack.count && !access->site.file);
     }
+  LIST_EACH (states, result->findings.thread_states) {
+    print_finding(&terminal, *states, ++number, false);
+    print_repeat(&terminal, result, (*states)->run);
+    print(&terminal, PLAIN, "\n");
+  }
   LIST_EACH (run, result->runs)
     LIST_EACH (crash, run->crashes) {
       print_crash(&terminal, crash, view->raw);

@@ -121,6 +121,7 @@ const char *wording_profile(timer_list sites) {
 const char *wording_state(enum region_state state) {
   static const char *const phrases[] = {[REGION_SAMPLED] = "sampled",
                                         [REGION_CHECKED] = "checked",
+                                        [REGION_PAUSED] = "paused",
                                         [REGION_UNCHECKED] = "not instrumented",
                                         [REGION_ONE_THREAD] = "run by one thread only",
                                         [REGION_UNKNOWN] = "not known to have run",
@@ -141,12 +142,19 @@ static void add_sites_in_state(struct text *line, const struct coverage *coverag
   text_add(line, count > MOST_NAMED_SITES ? ", ...)" : ")");
 }
 
-static const char *checked_share(long checked, long executions) {
+static const char *checked_share(long checked, long executions, const char *noun) {
   if (checked >= executions)
-    return string_counted(executions, "execution");
+    return string_counted(executions, noun);
   double percent = coverage_percent(checked, executions);
-  return string_format("%ld of %ld executions, %s%g%%", checked, executions,
+  return string_format("%ld of %s, %s%g%%", checked, string_counted(executions, noun),
                        percent > 0 ? "" : "under ", percent > 0 ? percent : 0.1);
+}
+
+static void add_stretches(struct text *line, const struct coverage *coverage) {
+  if (coverage->checked_stretches < coverage->stretches)
+    text_add(line, string_format(
+                       "; sampled between barriers: %s",
+                       checked_share(coverage->checked_stretches, coverage->stretches, "stretch")));
 }
 
 const char *wording_coverage(const struct coverage *coverage) {
@@ -157,13 +165,21 @@ const char *wording_coverage(const struct coverage *coverage) {
   text_add(&line,
            string_format("%ld of %s checked", covered, string_counted(all, "parallel region")));
   if (!coverage->unlisted)
-    text_add(&line, string_format(" (%g%%)", coverage_percent(covered, all)));
+    text_add(&line, string_format(" (%g%%)", coverage_percent(covered, coverage_whole(coverage))));
   if (coverage->in_state[REGION_SAMPLED])
     text_add(&line,
-             string_format(", %ld of them sampled (in all %s)", coverage->in_state[REGION_SAMPLED],
-                           checked_share(coverage->checked_executions, coverage->executions)));
-  for (enum region_state state = REGION_UNCHECKED; state < REGION_STATES; state++)
+             string_format(
+                 ", %ld of them %s (in all %s)", coverage->in_state[REGION_SAMPLED],
+                 coverage->checked_executions + coverage->paused_executions == coverage->executions
+                     ? "paused at times"
+                     : "sampled",
+                 checked_share(coverage->checked_executions, coverage->executions, "execution")));
+  add_stretches(&line, coverage);
+  for (enum region_state state = REGION_PAUSED; state < REGION_STATES; state++)
     add_sites_in_state(&line, coverage, state);
+  if (coverage->unshared_loops.count)
+    text_add(&line, string_format("; the share also counts %s that one thread ran",
+                                  string_counted((long)coverage->unshared_loops.count, "loop")));
   if (coverage->unlisted)
     text_add(&line, string_format("; regions of %s that were never reached cannot be listed, which "
                                   "takes an x86-64 binary with the lines of -g",
@@ -200,7 +216,7 @@ static void add_regions(struct text *line, const struct result *result, long con
   // A process that was cut short has counts, but perhaps no list of regions.
   if (sites.count)
     text_add(line, string_format("%s (%s)", string_counted((long)sites.count, "parallel region"),
-                                 checked_share(checked, executions)));
+                                 checked_share(checked, executions, "execution")));
   else
     text_add(line, string_format("at least %s", string_counted(concurrent, "parallel region")));
   table_free(&sites, NULL);
@@ -264,6 +280,7 @@ const char *wording_summary(const struct view *view) {
   } else if (verdict->outcome >= OUTCOME_FAILED) {
     text_add(&line, verdict->known ? "no new race found: " : "no race found: ");
     add_extent(&line, view->result);
+    add_stretches(&line, &view->coverage);
   }
   if (verdict->trouble)
     text_add_item(&line, "; ", verdict->trouble);
@@ -274,5 +291,10 @@ const char *wording_summary(const struct view *view) {
     text_add(&line, string_format("; %s suppressed",
                                   string_counted(view->result->findings.suppressed, "report")));
   add_set_aside(&line, view->result);
+  LIST_EACH (limit, view->limits) {
+    const char *brief = limit_row(limit_named(limit->id))->brief;
+    if (!string_has(line.data, limit->text) && !(brief && string_has(line.data, brief)))
+      text_add_item(&line, "; ", brief ? brief : limit->text);
+  }
   return text_finish(&line);
 }

@@ -1,6 +1,7 @@
 #include "symbolize/process.h"
 
 #include "base/string.h"
+#include "symbolize/gaps.h"
 #include "symbolize/sites.h"
 
 // Gives false if the region's binary is gone.
@@ -80,4 +81,21 @@ void process_symbolize(struct record *record, struct regions *regions, struct pr
       process->instrumented = process->instrumented || region->instrumented;
   }
   process->unreadable = process->instrumented ? NULL : missing;
+}
+
+void process_add_loops(const struct record *record, struct regions *loops) {
+  LIST_EACH (loop, record->loops) {
+    struct binary *binary = record_binary(record, loop->place.module);
+    if (binary && binary_place(binary, loop->place.offset - 1)->instrumented) {
+      loop->instrumented = true;
+      sites_locate(&loop->place, binary, loop->kind);
+      regions_add(loops, loop);
+    }
+  }
+}
+
+void process_add_gaps(const struct record *record, weakness_list *limits) {
+  LIST_EACH (region, record->regions)
+    if (region->instrumented && region->team_size > 1 && region->place.module)
+      gaps_add_limits(record_binary(record, region->place.module), limits);
 }

@@ -47,7 +47,7 @@ static void set_line(struct place *place, const struct code_place *code, const c
   }
 }
 
-static void locate(struct place *place, struct binary *binary, const char *kind) {
+void sites_locate(struct place *place, struct binary *binary, const char *kind) {
   const struct fork *fork = forks_find(forks_of(binary), place->offset);
   struct code_place code = *binary_place(binary, place->offset - 1);
   if (fork && fork->places.count == 1)
@@ -59,7 +59,7 @@ static void locate(struct place *place, struct binary *binary, const char *kind)
 
 void sites_locate_timer(struct timer *timer, struct binary *binary) {
   struct place *place = &timer->place;
-  locate(place, binary, timer->kind);
+  sites_locate(place, binary, timer->kind);
   // gcc makes the same call for both kinds of barrier.
   if (place->file && string_is(timer->kind, "implicit_barrier") &&
       string_has(source_line(source_open(place->file), place->line), "omp barrier"))
@@ -81,7 +81,7 @@ static void add_unexecuted(struct regions *regions, const struct fork *fork, con
 
 void sites_add_executed(struct regions *regions, struct binary *binary, struct region *region) {
   const struct fork *fork = forks_find(forks_of(binary), region->place.offset);
-  locate(&region->place, binary, region->kind);
+  sites_locate(&region->place, binary, region->kind);
   region->merged = fork && fork->places.count > 1;
   if (region->merged && !region->external)
     add_unexecuted(regions, fork, region->place.module, true);

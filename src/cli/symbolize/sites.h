@@ -5,7 +5,8 @@
 #include "binary/binary.h"
 #include "model/result.h"
 
-// Completes a timer whose place has a module and an offset.
+// These complete a place that has a module and an offset.
+void sites_locate(struct place *place, struct binary *binary, const char *kind);
 void sites_locate_timer(struct timer *timer, struct binary *binary);
 // Adds a region that ran, given its module and offset.
 void sites_add_executed(struct regions *regions, struct binary *binary, struct region *region);

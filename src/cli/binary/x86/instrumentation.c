@@ -1,8 +1,10 @@
 // An instrumented function that calls anything, the OpenMP runtime included, first calls
 // __tsan_func_entry. clang's static runtime defines that symbol in every executable linked with the
-// flag, so only the calls are evidence. They are decoded on x86-64; elsewhere symbols must do.
+// flag, so only the calls are evidence. They are decoded on x86-64; elsewhere it takes the
+// constructor that the compiler gives each instrumented file.
 #include "binary/x86/instrumentation.h"
 
+#include "base/path.h"
 #include "base/string.h"
 
 static const char *const entry[] = {"__tsan_func_entry", NULL};
@@ -23,9 +25,24 @@ bool instrumentation_is_anywhere(struct machine *machine) {
           calls_entry(machine, 0, UINT64_MAX));
 }
 
-bool instrumentation_covers(struct machine *machine, const struct symbol *function, bool anywhere) {
+bool instrumentation_covers_unit(struct machine *machine, Dwarf_Die *unit) {
+  const char *name = path_name(dwarf_diename(unit));
+  LIST_EACH (file, machine->instrumented_files)
+    if (string_is(path_name(*file), name))
+      return true;
+  Dwarf_Addr base, start, end;
+  for (ptrdiff_t at = 0;
+       machine->decodable && (at = dwarf_ranges(unit, at, &base, &start, &end)) > 0;)
+    if (start && calls_entry(machine, start, end))
+      return true;
+  return false;
+}
+
+bool instrumentation_covers(struct machine *machine, const struct symbol *function,
+                            Dwarf_Die *unit) {
+  if (!machine->decodable)
+    return unit && instrumentation_covers_unit(machine, unit);
   // The compiler moves parts of a function away from its entry, under a name of their own.
-  if (!anywhere || !function || !machine->decodable || string_has(function->name, ".cold"))
-    return anywhere;
-  return calls_entry(machine, function->start, function->start + function->size);
+  return !function || string_has(function->name, ".cold") ||
+         calls_entry(machine, function->start, function->start + function->size);
 }

@@ -5,7 +5,9 @@
 #include "binary/x86/machine.h"
 
 bool instrumentation_is_anywhere(struct machine *machine);
-// Whether a function is instrumented. Gives `anywhere` if that cannot be told, as for NULL.
-bool instrumentation_covers(struct machine *machine, const struct symbol *function, bool anywhere);
+bool instrumentation_covers_unit(struct machine *machine, Dwarf_Die *unit);
+// Whether a function of an instrumented binary is instrumented. Either may be NULL.
+bool instrumentation_covers(struct machine *machine, const struct symbol *function,
+                            Dwarf_Die *unit);
 
 #endif

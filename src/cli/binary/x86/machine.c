@@ -11,11 +11,17 @@ static int by_address(const void *left, const void *right) {
 }
 
 static void read_functions(struct machine *machine, Dwfl_Module *module) {
+  static const char *const sanitizer_constructors[] = {"tsan.module_ctor", "_sub_I_00099_", NULL};
+  const char *file = NULL;
   for (int i = 0, count = dwfl_module_getsymtab(module); i < count; i++) {
     GElf_Sym symbol;
     GElf_Addr start;
     const char *name = dwfl_module_getsym_info(module, i, &symbol, &start, NULL, NULL, NULL);
-    if (name && symbol.st_shndx == SHN_UNDEF)
+    if (file && string_starts_any(name, sanitizer_constructors))
+      *LIST_ADD(machine->instrumented_files) = file;
+    if (name && GELF_ST_TYPE(symbol.st_info) == STT_FILE)
+      file = name;
+    else if (name && symbol.st_shndx == SHN_UNDEF)
       *LIST_ADD(machine->imports) = name;
     else if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size)
       *LIST_ADD(machine->functions) = (struct symbol){name, start, symbol.st_size};

@@ -25,6 +25,7 @@ struct machine {
   bool decodable;
   LIST(struct symbol) functions; // By address.
   string_list imports;
+  string_list instrumented_files;
   struct table import_by_slot;
   LIST(struct machine_section) code;
 };

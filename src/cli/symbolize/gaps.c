@@ -1,0 +1,177 @@
+#include "symbolize/gaps.h"
+
+#include "base/path.h"
+#include "base/string.h"
+#include "binary/function_name.h"
+#include "binary/x86/forks.h"
+#include "binary/x86/instrumentation.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+enum { MOST_NAMED = 5 };
+
+enum gap { GAP_UNINSTRUMENTED, GAP_WIDE_VECTOR, GAP_LONG_DOUBLE, GAP_FORTIFIED, GAPS };
+
+static const struct {
+  enum limit limit;
+  const char *before, *after; // The names.
+} wordings[GAPS] = {
+    {LIMIT_UNINSTRUMENTED_CALL, "regions call code that is not instrumented, so not checked: ", ""},
+    {LIMIT_HIDDEN_ACCESS, "vectors of more than 16 bytes are not checked in ",
+     " (`archer doctor` says how to get the plugin that checks them)"},
+    {LIMIT_HIDDEN_ACCESS, "`long double` is not checked in ",
+     " (`archer doctor` says how to get the plugin that checks it)"},
+    {LIMIT_HIDDEN_ACCESS, "calls of ", " are not checked (build without _FORTIFY_SOURCE)"},
+};
+
+struct search {
+  struct binary *binary;
+  struct machine *machine;
+  struct table seen;        // Functions and units.
+  struct table intercepted; // The names of libc functions that the sanitizer defines.
+  LIST(const struct symbol *) pending;
+  string_list names[GAPS];
+};
+
+static void add_name(struct search *search, enum gap gap, const char *name) {
+  if (name && table_mark(&search->seen, digest_string(digest_number(DIGEST_START, gap), name)))
+    *LIST_ADD(search->names[gap]) = name;
+}
+
+static bool is_new(struct search *search, const void *object) {
+  return table_mark(&search->seen, digest_number(DIGEST_START, (uintptr_t)object));
+}
+
+// Runtimes may be linked statically. Their names are reserved ones, or libc's.
+static bool is_of_runtime(const struct search *search, const char *name) {
+  static const char *const runtimes[] = {
+      "_ZSt", "_ZNSt", "_ZNKSt", "_ZNSo",  "_ZNSi",    "_ZN7Fortran", "_ZNK7Fortran", "_Zn", "_Zd",
+      "omp_", "kmp_",  "GOMP_",  "atexit", "pthread_", NULL};
+  static const char *const mangled[] = {"_Z", "_QM", "_QP", NULL};
+  return string_starts_any(name, runtimes) ||
+         (*name == '_' && !string_starts_any(name, mangled) && !string_has(name, "_MOD_")) ||
+         table_get(&search->intercepted, digest_string(DIGEST_START, name));
+}
+
+static bool is_long_double(Dwarf_Die *die) {
+  Dwarf_Attribute attribute;
+  Dwarf_Die type = *die;
+  for (int depth = 0;
+       depth < 16 && dwarf_formref_die(dwarf_attr(&type, DW_AT_type, &attribute), &type);)
+    depth++;
+  return string_is(dwarf_diename(&type), "long double");
+}
+
+// What the standard headers declare does not count.
+static bool has_long_double_data(Dwarf_Die *scope) {
+  Dwarf_Die die;
+  for (int status = dwarf_child(scope, &die); status == 0; status = dwarf_siblingof(&die, &die)) {
+    int tag = dwarf_tag(&die);
+    const char *name = dwarf_diename(&die);
+    if (dwarf_hasattr(&die, DW_AT_declaration) || tag == DW_TAG_subroutine_type ||
+        string_is(name, "std") || string_after(name, "__"))
+      continue;
+    bool is_data = tag == DW_TAG_variable || tag == DW_TAG_member || tag == DW_TAG_formal_parameter;
+    if (is_data ? is_long_double(&die) : has_long_double_data(&die))
+      return true;
+  }
+  return false;
+}
+
+// Code that uses such registers clears their upper halves before it calls the sanitizer.
+static bool uses_wide_vectors(struct machine *machine, const struct symbol *function) {
+  static const char vzeroupper[] = "\xc5\xf8\x77";
+  const unsigned char *bytes = machine_bytes(machine, function->start, function->size);
+  return bytes && memmem(bytes, function->size, vzeroupper, strlen(vzeroupper));
+}
+
+// gcc instruments every width.
+static void find_skipped_widths(struct search *search, const struct symbol *function,
+                                Dwarf_Die *unit) {
+  Dwarf_Attribute attribute;
+  if (string_after(dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute)), "GNU "))
+    return;
+  if (uses_wide_vectors(search->machine, function))
+    add_name(search, GAP_WIDE_VECTOR, binary_place(search->binary, function->start)->function);
+  if (is_new(search, unit->addr) && has_long_double_data(unit))
+    add_name(search, GAP_LONG_DOUBLE, path_name(dwarf_diename(unit)));
+}
+
+static void follow_calls(struct search *search, const struct symbol *function) {
+  static const char *const harmless[] = {"__printf_chk", "__fprintf_chk", "__vprintf_chk",
+                                         "__vfprintf_chk", NULL};
+  for (struct call call = {.end = function->start};
+       machine_next_call(search->machine, &call, function->start + function->size);
+       call.end = call.start + 1) {
+    if (string_after(call.callee, "__") && string_ends(call.callee, "_chk") &&
+        !string_is_any(call.callee, harmless))
+      add_name(search, GAP_FORTIFIED, call.callee);
+    const struct symbol *callee =
+        machine_function_at(search->machine, machine_target(search->machine, call.start, "\xe8"));
+    if (callee && is_new(search, callee))
+      *LIST_ADD(search->pending) = callee;
+  }
+}
+
+static void examine(struct search *search, const struct symbol *function) {
+  Dwarf_Die unit;
+  bool has_unit = binary_find_unit(search->binary, function->start, &unit);
+  if (instrumentation_covers(search->machine, function, NULL)) {
+    follow_calls(search, function);
+    if (has_unit)
+      find_skipped_widths(search, function, &unit);
+  } else if (has_unit && instrumentation_covers_unit(search->machine, &unit)) {
+    // It has no access that the compiler would check.
+    find_skipped_widths(search, function, &unit);
+  } else if (!is_of_runtime(search, function->name)) {
+    add_name(search, GAP_UNINSTRUMENTED, function_name_of(function->name));
+  }
+}
+
+static const char *describe(enum gap gap, string_list names) {
+  struct text list = {0};
+  for (size_t i = 0; i < names.count && i < MOST_NAMED; i++)
+    text_add_item(&list, ", ", names.items[i]);
+  if (names.count > MOST_NAMED)
+    text_add(&list, string_format(" and %zu more", names.count - MOST_NAMED));
+  return string_format("%s%s%s", wordings[gap].before, text_finish(&list), wordings[gap].after);
+}
+
+// Without debug information, a function that needs no check looks like one that lacks them.
+static void find_gaps(struct binary *binary, const char *texts[GAPS]) {
+  struct search search = {.binary = binary, .machine = binary_machine(binary)};
+  LIST_EACH (function, search.machine->functions) {
+    const char *intercepted = string_after(function->name, "__interceptor_");
+    Dwarf_Die unit;
+    if (intercepted)
+      table_mark(&search.intercepted, digest_string(DIGEST_START, intercepted));
+    if ((forks_is_body(function) || string_has(function->name, ".omp_")) &&
+        search.machine->decodable && instrumentation_covers(search.machine, function, NULL) &&
+        binary_find_unit(binary, function->start, &unit) && is_new(&search, function))
+      *LIST_ADD(search.pending) = function;
+  }
+  for (size_t i = 0; i < search.pending.count; i++)
+    examine(&search, search.pending.items[i]);
+  for (enum gap gap = 0; gap < GAPS; gap++) {
+    texts[gap] = search.names[gap].count ? describe(gap, search.names[gap]) : NULL;
+    LIST_FREE(search.names[gap]);
+  }
+  LIST_FREE(search.pending);
+  table_free(&search.seen, NULL);
+  table_free(&search.intercepted, NULL);
+}
+
+void gaps_add_limits(struct binary *binary, weakness_list *limits) {
+  static struct table known;
+  uint64_t key = digest_number(DIGEST_START, (uintptr_t)binary);
+  const char **texts = (const char **)table_get(&known, key);
+  if (!texts) {
+    texts = (const char **)memory_zeroed(GAPS * sizeof *texts);
+    table_set(&known, key, (void *)texts);
+    find_gaps(binary, texts);
+  }
+  for (enum gap gap = 0; gap < GAPS; gap++)
+    if (texts[gap])
+      limit_add(limits, wordings[gap].limit, texts[gap]);
+}

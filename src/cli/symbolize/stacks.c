@@ -1,0 +1,74 @@
+#include "symbolize/stacks.h"
+
+#include "base/string.h"
+#include "binary/function_name.h"
+#include "collect/frame.h"
+
+#include <dwarf.h>
+
+static void add_frame(struct site *site, struct frame frame, const char *symbol) {
+  frame.function = function_name_demangled(symbol);
+  struct stack_line line = frame_classify(frame);
+  // A stack may begin in the sanitizer only because a signal found the thread there.
+  if (line.owner == CODE_OF_USER)
+    frame_add_to_site(site, &line);
+}
+
+static long number_of(Dwarf_Die *scope, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word value;
+  return dwarf_formudata(dwarf_attr(scope, name, &attribute), &value) == 0 ? (long)value : 0;
+}
+
+// Adds a frame for each function that is inlined at the address, and moves `frame` to its call.
+static void add_inlined_frames(struct site *site, Dwarf_Die *unit, struct frame *frame) {
+  Dwarf_Die *innermost = NULL, *scopes = NULL;
+  Dwarf_Files *files;
+  // dwarf_getscopes goes on to where an inlined function was defined, not to its caller.
+  int count = dwarf_getscopes(unit, frame->offset, &innermost) > 0 &&
+                      dwarf_getsrcfiles(unit, &files, NULL) == 0
+                  ? dwarf_getscopes_die(innermost, &scopes)
+                  : 0;
+  for (int i = 0; i < count; i++) {
+    if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
+      continue;
+    Dwarf_Attribute attribute;
+    const char *symbol =
+        dwarf_formstring(dwarf_attr_integrate(&scopes[i], DW_AT_linkage_name, &attribute));
+    add_frame(site, *frame, symbol ? symbol : dwarf_diename(&scopes[i]));
+    const char *file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL);
+    frame->file = file ? binary_source_path(unit, file) : NULL;
+    frame->line = number_of(&scopes[i], DW_AT_call_line);
+    frame->column = number_of(&scopes[i], DW_AT_call_column);
+  }
+  free(innermost);
+  free(scopes);
+}
+
+static void add_call(struct site *site, struct binary *binary, struct frame frame) {
+  const struct code_place *place = binary_place(binary, frame.offset);
+  frame.file = place->file;
+  frame.line = place->line;
+  frame.column = place->column;
+  Dwarf_Die unit;
+  if (binary_find_unit(binary, frame.offset, &unit))
+    add_inlined_frames(site, &unit, &frame);
+  const struct symbol *function = machine_function_at(binary_machine(binary), frame.offset);
+  add_frame(site, frame, function ? function->name : NULL);
+}
+
+void stacks_symbolize(const struct record *record, struct finding *finding) {
+  LIST_EACH (access, finding->accesses) {
+    frame_list addresses = access->site.stack;
+    access->site.stack = (frame_list){0};
+    LIST_EACH (frame, addresses) {
+      struct binary *binary = record_binary(record, frame->module);
+      frame->offset--; // From the return address into the call.
+      if (binary)
+        add_call(&access->site, binary, *frame);
+      else if (frame->module)
+        add_frame(&access->site, *frame, NULL);
+    }
+    LIST_FREE(addresses);
+  }
+}
