@@ -135,6 +135,33 @@ static void on_fork_child(void) {
   spin_unlock(&record.lock);
 }
 
+/* A rank that never starts OpenMP leaves only this. */
+__attribute__((constructor)) static void mark_rank(void) {
+  int saved_errno = tsan_unseen_begin();
+  const char *folder = getenv("ARCHER_RECORD_DIR");
+  struct rank rank = launcher_rank();
+  char path[2 * PATH_MAX];
+  if (folder && *folder && rank.number >= 0 && rank.job_size >= 0) {
+    snprintf(path, sizeof path, "%s/" RANK_MARKER, folder, rank.number, rank.job_size);
+    int marker = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (marker >= 0)
+      close(marker);
+  }
+  tsan_unseen_end(saved_errno);
+}
+
+/* A script may have replaced TSAN_OPTIONS, and nodes that share the folder share pids too. From
+   clang 23 on, TSan expands a % in the path, so such a folder goes by a descriptor. */
+static void redirect_log(void) {
+  char prefix[2 * PATH_MAX];
+  int folder = strchr(record.folder, '%') ? open(record.folder, O_PATH | O_CLOEXEC) : -1;
+  int length = folder < 0 ? snprintf(prefix, sizeof prefix, "%s", record.folder)
+                          : snprintf(prefix, sizeof prefix, "/proc/self/fd/%d", folder);
+  snprintf(prefix + length, sizeof prefix - length, "/%s.%" PRIu64 ".tsan", record.host,
+           record.start);
+  tsan_log_to(prefix);
+}
+
 void record_start(void) {
   const char *folder = getenv("ARCHER_RECORD_DIR");
   if (!folder || !*folder)
@@ -159,13 +186,8 @@ void record_start(void) {
     return;
   status_on_change = save;
   pthread_atfork(NULL, NULL, on_fork_child);
-
-  /* A script may have replaced TSAN_OPTIONS, and nodes that share the folder share pids too. */
-  char prefix[2 * PATH_MAX];
-  snprintf(prefix, sizeof prefix, "%s/%s.%" PRIu64 ".tsan", record.folder, record.host,
-           record.start);
   if (tsan_presence() != TSAN_ABSENT)
-    tsan_log_to(prefix);
+    redirect_log();
 }
 
 void record_finish(void) {
