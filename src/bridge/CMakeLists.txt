@@ -2,12 +2,9 @@
 # it wraps. Objects and not archives, whose members a library named earlier would leave unused.
 function(archer_add_bridge name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
-  if(NOT sources)
-    file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")
-    set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
-  endif()
   add_library(${name}-objects OBJECT ${sources})
   set_target_properties(${name}-objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${name}-objects PRIVATE ${PROJECT_SOURCE_DIR}/src)
   # Tail calls and no debug information keep it out of the user's stacks.
   target_compile_options(${name}-objects PRIVATE -O2 -g0 -fno-builtin -fno-lto -fno-sanitize=all)
   set(stem ${PROJECT_BINARY_DIR}/${name})

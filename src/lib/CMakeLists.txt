@@ -21,9 +21,9 @@ set_target_properties(archer_objects PROPERTIES
 target_compile_options(archer_objects PRIVATE -fno-sanitize=all -fno-builtin -fno-plt
   $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
 
-# The hooks of the checks end in tail calls, and their copies of records must not call memcpy.
-file(GLOB checks check/*.c)
-set_source_files_properties(${checks} PROPERTIES COMPILE_OPTIONS -O2)
+# Hooks end in tail calls, and the checks' copies of records must not call memcpy.
+file(GLOB optimized check/*.c ompt/program_hooks.c sanitizer/atomics.c)
+set_source_files_properties(${optimized} PROPERTIES COMPILE_OPTIONS -O2)
 
 # nodelete: libomp unloads its tool at a hard pause, while import slots still point into it.
 add_library(archer_shared SHARED $<TARGET_OBJECTS:archer_objects>)

@@ -18,6 +18,7 @@ struct depend_item {
 struct depend_table {
   struct table items;
   struct depend_set *all_memory;
+  struct depend_link *passed_on; /* by waits with nowait, to each later dependence */
 };
 
 struct depend_link {
@@ -81,12 +82,19 @@ static void item_drop(struct thread *thread, struct depend_item *item) {
   pool_put(&thread->pools[POOL_DEPEND_ITEM], item);
 }
 
+static void follow_for_any_address(struct thread *thread, struct task *task,
+                                   const struct depend_table *table) {
+  link_add(thread, task, table->all_memory, NULL);
+  for (const struct depend_link *link = table->passed_on; link; link = link->next)
+    link_add(thread, task, link->follows, NULL);
+}
+
 void depend_add(struct thread *thread, struct task *task, const void *address,
                 enum depend_kind kind) {
   struct depend_table *table = table_of_running_task(thread);
   if (!table)
     return;
-  link_add(thread, task, table->all_memory, NULL);
+  follow_for_any_address(thread, task, table);
   struct depend_item *item = table_find(&table->items, (uintptr_t)address, 0);
   bool joins = item && item->current && item->current->kind == kind && kind != DEPEND_OUT;
   if (!task) {
@@ -121,7 +129,7 @@ void depend_add_all_memory(struct thread *thread, struct task *task, bool certai
     else
       table_insert(&table->items, entry, entry->key, 0);
   }
-  link_add(thread, task, table->all_memory, NULL);
+  follow_for_any_address(thread, task, table);
   if (!task)
     return;
   if (certain || !table->all_memory) {
@@ -154,6 +162,24 @@ void depend_waited(struct thread *thread) {
   links_drop(thread, &task->awaited);
 }
 
+/* The runtime has really waited, so past a bound the running task may as well acquire. */
+void depend_waited_nowait(struct thread *thread) {
+  enum { MOST_PASSED_ON = 32 };
+  struct task *task = thread->running->task;
+  if (!task->awaited)
+    return;
+  int count = 0;
+  for (const struct depend_link *link = task->awaited; link; link = link->next)
+    count++;
+  links_drop(thread, &task->table->passed_on); /* they are among the awaited */
+  if (count > MOST_PASSED_ON) {
+    depend_waited(thread);
+    return;
+  }
+  task->table->passed_on = task->awaited;
+  task->awaited = NULL;
+}
+
 void depend_forget_children(struct thread *thread, struct task *task) {
   struct depend_table *table = task->table;
   if (!table)
@@ -164,6 +190,7 @@ void depend_forget_children(struct thread *thread, struct task *task) {
   }
   set_drop(thread, table->all_memory);
   table->all_memory = NULL;
+  links_drop(thread, &table->passed_on);
 }
 
 void depend_discard(struct thread *thread, struct task *task) {

@@ -18,6 +18,10 @@ void depend_add_all_memory(struct thread *thread, struct task *task, bool certai
 
 void depend_waited(struct thread *thread);
 
+/* With nowait, the wait stands for an empty task. It orders nothing for the running task, but later
+   children that depend on it follow what it waited for. */
+void depend_waited_nowait(struct thread *thread);
+
 void depend_acquire(struct thread *thread, const struct depend_link *links);
 void depend_release(struct thread *thread, const struct depend_link *links);
 

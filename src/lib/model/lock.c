@@ -76,12 +76,3 @@ void lock_forget(struct thread *thread, uintptr_t id) {
     pool_put(&thread->pools[POOL_LOCK], lock);
   }
 }
-
-/* A release flush precedes an acquire flush if an atomic variable links them. The event names
-   neither the kind nor the variable, so every flush follows all earlier ones. */
-void lock_flush(struct thread *thread) {
-  static _Alignas(CACHE_LINE) struct clock flushes;
-  clock_release(&flushes, thread->fiber);
-  clock_acquire(&flushes, thread->fiber);
-  EMIT(flush, thread);
-}

@@ -1,4 +1,4 @@
-/* Locks, critical regions and flushes. A lock is its runtime's id within a scope: see
+/* Locks and critical regions. A lock is its runtime's id within a scope: see
    team.critical_scope. */
 #pragma once
 
@@ -15,5 +15,3 @@ void lock_released(struct thread *thread, ompt_mutex_t kind, uintptr_t id);
 
 /* A lock at this address is made or destroyed, so it owes nothing to an earlier one. */
 void lock_forget(struct thread *thread, uintptr_t id);
-
-void lock_flush(struct thread *thread);

@@ -43,7 +43,7 @@ struct thread {
   unsigned lost_teams;        /* later ones than that, for which there was no memory */
   bool ignoring;              /* TSan is ignoring this thread's accesses */
   bool paused;                /* omp_control_tool's setting, when this thread last looked */
-  bool combining;             /* inside one step of a tree reduction */
+  bool combining;             /* inside a step of a reduction that is not checked */
   bool exiting;
 
   struct thread *older;      /* among all records */
@@ -91,6 +91,8 @@ struct team {
   atomic_bool has_loose_tasks;           /* some may complete on a thread outside the team */
   _Atomic uint64_t reduction_barrier[2]; /* the number of the latest one that only serves a tree */
   struct mutex_clock combiner;
+  _Atomic uint64_t combined_after; /* 1 + the barriers before the latest combining under a lock */
+  struct clock combined, cancellation;
 };
 
 /* One thread's part in a team. Written by that thread alone. A worker's record outlives the team,
@@ -103,10 +105,14 @@ struct member {
   bool unchecked; /* TSan is to ignore its accesses, and those of the tasks that it runs */
   bool in_barrier;
   const void *barrier_site;
-  struct member *waiting_as;    /* in a barrier: this record, or that of the enclosing league */
-  uint64_t barriers, loops;     /* how many this member has begun */
-  struct loop *loop;            /* the latest loop, once it has needed a record */
-  struct mutex_clock *combiner; /* held while this member folds its result into a reduction */
+  struct member *waiting_as;       /* in a barrier: this record, or that of the enclosing league */
+  uint64_t barriers, loops;        /* how many this member has begun */
+  struct loop *loop;               /* the latest loop, once it has needed a record */
+  struct mutex_clock *combiner;    /* held while this member folds its result into a reduction */
+  void (*combine)(void *, void *); /* the compiler's function for its latest reduction */
+  uint64_t checked_combiner_after; /* the team's combined_after, when this member set it */
+  bool at_combiner_lock;           /* it asks for the lock of a user-defined reduction */
+  uintptr_t combiner_lock;         /* that lock's id, while it holds it */
   struct {
     ompt_work_t kind; /* ompt_work_loop for any schedule; never a taskloop */
     enum schedule schedule;
@@ -168,6 +174,7 @@ struct activation {
   const void *wait_frame;      /* the same, for the taskwait or taskgroup that it waits at */
   const void *allocation_site; /* where this task last asked the runtime for a task's storage */
   bool awaits_dependences;
+  bool nowait; /* its dependent wait has this clause */
 };
 
 /* A lock or a critical region. */

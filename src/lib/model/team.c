@@ -6,6 +6,7 @@
 #include "model/ignore.h"
 #include "model/loop.h"
 #include "model/task.h"
+#include "sanitizer/symbols.h"
 
 struct team *team_begin(struct thread *thread, const void *site, enum team_kind kind) {
   struct team *team =
@@ -128,8 +129,12 @@ void team_barrier_end(struct thread *thread, bool closing) {
     return; /* a worker's team is gone by now */
   struct team *team = member->team;
   if (atomic_load_explicit(&team->reduction_barrier[member->barriers % 2], memory_order_relaxed) ==
-      member->barriers)
+      member->barriers) {
+    /* See tree_step_begin. */
+    if (member->index == 0 && symbols_combiners(member->barrier_site) != COMBINERS_BUILT_IN)
+      clock_acquire(&team->barrier[member->task->phase], thread->fiber);
     return;
+  }
   clock_acquire(&team->barrier[member->task->phase], thread->fiber);
   member->task->phase ^= 1;
   depend_forget_children(thread, member->task);

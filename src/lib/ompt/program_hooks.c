@@ -1,6 +1,9 @@
-/* The program's calls to libomp. */
+/* The program's calls to libomp. Where a hook ends in a tail call, libomp still sees the site. */
+#include "model/flush.h"
+#include "model/reduction.h"
 #include "model/taskgroup.h"
 #include "ompt/runtime.h"
+#include "sanitizer/symbols.h"
 
 /* Its allocators recycle memory unseen by TSan. */
 
@@ -81,5 +84,97 @@ HOOK(HOOK_PROGRAM, void, __kmpc_omp_taskwait_deps_51,
      (void *location, int id, int count, struct kmp_dependence *list, int count2, void *list2,
       int nowait)) {
   avoid_set_dependences(list, count);
+  if (archer_this_thread && archer_this_thread->running)
+    archer_this_thread->running->nowait = nowait && count + count2;
   real___kmpc_omp_taskwait_deps_51(location, id, count, list, count2, list2, nowait);
+}
+
+/* The same in gcc's list: a header, the addresses by kind, and then depend objects. */
+static void avoid_gcc_set_dependences(uintptr_t *list) {
+  enum {
+    SHORT_FORM_COUNT,
+    COUNT,
+    OUT,
+    MUTEXINOUTSET,
+    IN,
+    FIRST,
+    OBJECT_KIND = 1,
+    KIND_MUTEXINOUTSET = 4
+  };
+  if (list[SHORT_FORM_COUNT])
+    return;
+  list[OUT] += list[MUTEXINOUTSET];
+  list[MUTEXINOUTSET] = 0;
+  for (uintptr_t i = list[OUT] + list[IN]; i < list[COUNT]; i++) {
+    const uintptr_t *object = (const uintptr_t *)list[FIRST + i];
+    if (object[OBJECT_KIND] < KIND_MUTEXINOUTSET)
+      continue;
+    for (uintptr_t to = i; to > 0; to--)
+      list[FIRST + to] = list[FIRST + to - 1];
+    list[FIRST] = object[0];
+    list[OUT]++;
+  }
+}
+
+HOOK(HOOK_PROGRAM, void, GOMP_task,
+     (void *run, void *data, void *copy, long size, long alignment, bool deferrable, unsigned flags,
+      uintptr_t *list, int priority, void *event)) {
+  enum { HAS_DEPENDENCES = 8 };
+  if (!deferrable && flags & HAS_DEPENDENCES)
+    avoid_gcc_set_dependences(list);
+  real_GOMP_task(run, data, copy, size, alignment, deferrable, flags, list, priority, event);
+}
+
+HOOK(HOOK_PROGRAM, void, GOMP_taskwait_depend, (uintptr_t *list)) {
+  avoid_gcc_set_dependences(list);
+  real_GOMP_taskwait_depend(list);
+}
+
+/* The cancel event comes only once others can see the cancellation. */
+HOOK(HOOK_PROGRAM, int, __kmpc_cancel, (void *location, int id, int kind)) {
+  if (archer_this_thread && archer_this_thread->running)
+    flush_before_cancel(archer_this_thread);
+  return real___kmpc_cancel(location, id, kind);
+}
+
+HOOK(HOOK_PROGRAM, bool, GOMP_cancel, (int kind, bool cancels)) {
+  if (cancels && archer_this_thread && archer_this_thread->running)
+    flush_before_cancel(archer_this_thread);
+  return real_GOMP_cancel(kind, cancels);
+}
+
+static struct member *calling_member(void) {
+  return archer_this_thread ? thread_member(archer_this_thread) : NULL;
+}
+
+/* The hierarchical barrier raises no event for some steps of a tree reduction. */
+static void combine_in_tree(void *into, void *from) {
+  const struct member *member = calling_member();
+  bool in_barrier = member->waiting_as;
+  if (in_barrier)
+    reduction_begin(archer_this_thread, member->team);
+  member->combine(into, from);
+  if (in_barrier)
+    reduction_end(archer_this_thread);
+}
+
+#define REDUCE_HOOK(name)                                                                          \
+  HOOK(HOOK_PROGRAM, int, name,                                                                    \
+       (void *location, int id, int count, size_t size, void *data,                                \
+        void (*combine)(void *, void *), void *lock)) {                                            \
+    struct member *member = combine ? calling_member() : NULL;                                     \
+    if (member)                                                                                    \
+      member->combine = combine;                                                                   \
+    return real_##name(location, id, count, size, data, member ? combine_in_tree : combine, lock); \
+  }
+
+REDUCE_HOOK(__kmpc_reduce)
+REDUCE_HOOK(__kmpc_reduce_nowait)
+
+/* The lock's events do not tell a combiner's critical region from the user's. */
+HOOK(HOOK_PROGRAM, void, __kmpc_critical, (void *location, int id, void *variable)) {
+  struct member *member = calling_member();
+  if (member && member->combine && member->team_size > 1 && !member->combiner_lock)
+    member->at_combiner_lock = symbols_is_combiner_lock(variable);
+  real___kmpc_critical(location, id, variable);
 }

@@ -1,6 +1,8 @@
 /* Barriers, taskwaits, taskgroups, locks and flushes. */
+#include "model/flush.h"
 #include "model/lock.h"
 #include "model/loop.h"
+#include "model/reduction.h"
 #include "model/task.h"
 #include "model/taskgroup.h"
 #include "model/team.h"
@@ -73,7 +75,10 @@ static void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t id, const void *
   struct thread *thread = thread_current();
   if (!thread)
     return;
-  if (kind != ompt_mutex_ordered)
+  const struct member *member = thread_member(thread);
+  if (member && member->at_combiner_lock)
+    reduction_lock_acquired(thread, id);
+  else if (kind != ompt_mutex_ordered)
     lock_acquired(thread, kind, id);
   else if (thread_member(thread))
     loop_ordered_begin(thread);
@@ -85,7 +90,10 @@ static void on_mutex_released(ompt_mutex_t kind, ompt_wait_id_t id, const void *
   if (!thread)
     return;
   EMIT(mutex_released, thread, kind, id, runtime_site(code));
-  if (kind != ompt_mutex_ordered)
+  const struct member *member = thread_member(thread);
+  if (member && kind == ompt_mutex_critical && member->combiner_lock == id)
+    reduction_lock_released(thread, id);
+  else if (kind != ompt_mutex_ordered)
     lock_released(thread, kind, id);
   else if (thread_member(thread))
     loop_ordered_end(thread);
@@ -117,17 +125,23 @@ static void on_lock_destroy(ompt_mutex_t kind, ompt_wait_id_t id, const void *co
 static void on_flush(ompt_data_t *thread_data, const void *code) {
   (void)thread_data, (void)code;
   struct thread *thread = options.flush_edge ? thread_current() : NULL;
-  if (thread)
-    lock_flush(thread);
+  if (!thread)
+    return;
+  /* An atomic that releases or acquires pairs with a flush too. */
+  atomics_fence(__ATOMIC_SEQ_CST);
+  flush_pass(thread);
 }
 
-static void on_gcc_flush(void) {
+static void on_gcc_fence(int order) {
+  if (!options.flush_edge)
+    return;
+  atomics_fence(order);
   if (archer_this_thread)
-    on_flush(NULL, NULL);
+    flush_pass(archer_this_thread);
 }
 
 static bool start(void) {
-  atomics_on_flush = on_gcc_flush;
+  atomics_on_gcc_fence = on_gcc_fence;
   return true;
 }
 

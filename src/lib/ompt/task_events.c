@@ -1,5 +1,6 @@
 /* Explicit tasks and dependences. */
 #include "model/depend.h"
+#include "model/flush.h"
 #include "model/loop.h"
 #include "model/task.h"
 #include "model/taskgroup.h"
@@ -92,7 +93,11 @@ static void end_dependent_wait(void) {
   if (thread && thread->running->awaits_dependences) {
     thread->running->awaits_dependences = false;
     task_wait_end(thread);
-    depend_waited(thread);
+    if (thread->running->nowait)
+      depend_waited_nowait(thread);
+    else
+      depend_waited(thread);
+    thread->running->nowait = false;
   }
 }
 
@@ -150,6 +155,8 @@ static void on_cancel(ompt_data_t *task_data, int flags, const void *code) {
     task->discarded = true;
     task_switch_in(thread, task);
   }
+  if (thread->running && flags & (ompt_cancel_detected | ompt_cancel_discarded_task))
+    flush_after_cancel(thread);
   EMIT(cancel, thread, flags, runtime_site(code));
 }
 

@@ -1,11 +1,110 @@
 #include "sanitizer/atomics.h"
 
+#include "common/atomics.h"
 #include "sanitizer/hook.h"
+#include "sanitizer/tsan.h"
 
-void (*atomics_on_flush)(void);
+/* Each release costs TSan memory and a tick of its clock, and hides the races of what came between
+   the fence and the write. */
+enum { RECENT_READS = 16, WRITES_AFTER_FENCE = 256 };
 
-HOOK(HOOK_GCC_CODE, void, __tsan_atomic_thread_fence, (int order)) {
+/* Not in the thread's record, since threads that never use OpenMP have fences too. */
+static _Thread_local struct {
+  void *reads[RECENT_READS]; /* in turn; NULL once acquired */
+  unsigned next_read, writes_to_release;
+  bool has_reads;
+} __archer_fences __attribute__((tls_model("initial-exec")));
+
+static atomic_bool anything_released;
+
+void (*atomics_on_gcc_fence)(int order);
+
+/* gcc adds flags to the order. */
+static int plain(int order) {
+  return order & 0x7fff;
+}
+
+static bool acquires(int order) {
+  return plain(order) != __ATOMIC_RELAXED && plain(order) != __ATOMIC_RELEASE;
+}
+
+static bool releases(int order) {
+  return plain(order) >= __ATOMIC_RELEASE;
+}
+
+void atomics_fence(int order) {
+  if (releases(order))
+    __archer_fences.writes_to_release = WRITES_AFTER_FENCE;
+  if (!acquires(order) || !__archer_fences.has_reads)
+    return;
+  __archer_fences.has_reads = false;
+  for (int i = 0; i < RECENT_READS; i++) {
+    if (__archer_fences.reads[i])
+      __tsan_acquire(__archer_fences.reads[i]);
+    __archer_fences.reads[i] = NULL;
+  }
+}
+
+/* A fence may yet come for the read that makes room, so that one acquires at once. */
+static void remember(void *address) {
+  bool known = false;
+  for (int i = 0; i < RECENT_READS; i++)
+    known |= __archer_fences.reads[i] == address;
+  if (known)
+    return;
+  void **oldest = &__archer_fences.reads[++__archer_fences.next_read % RECENT_READS];
+  if (*oldest && atomic_load_explicit(&anything_released, memory_order_relaxed))
+    __tsan_acquire(*oldest);
+  *oldest = address;
+  __archer_fences.has_reads = true;
+}
+
+static inline void note_read(void *address, int order) {
+  if (!acquires(order) &&
+      __archer_fences.reads[__archer_fences.next_read % RECENT_READS] != address)
+    remember(address);
+}
+
+static inline int order_of_write(int order) {
+  if (!releases(order)) {
+    if (!__archer_fences.writes_to_release)
+      return order;
+    __archer_fences.writes_to_release--;
+    order = acquires(order) ? __ATOMIC_ACQ_REL : __ATOMIC_RELEASE;
+  }
+  if (!atomic_load_explicit(&anything_released, memory_order_relaxed))
+    anything_released = true;
+  return order;
+}
+
+/* Values of all sizes pass in one register. The tail calls leave TSan the program's address. */
+#define LOAD_HOOK(name)                                                                            \
+  HOOK(HOOK_TSAN, uint64_t, name, (void *address, int order)) {                                    \
+    note_read(address, order);                                                                     \
+    return real_##name(address, order);                                                            \
+  }
+#define STORE_HOOK(name)                                                                           \
+  HOOK(HOOK_TSAN, void, name, (void *address, uint64_t value, int order)) {                        \
+    real_##name(address, value, order_of_write(order));                                            \
+  }
+#define UPDATE_HOOK(name)                                                                          \
+  HOOK(HOOK_TSAN, uint64_t, name, (void *address, uint64_t value, int order)) {                    \
+    note_read(address, order);                                                                     \
+    return real_##name(address, value, order_of_write(order));                                     \
+  }
+#define COMPARE_HOOK(name)                                                                         \
+  HOOK(HOOK_TSAN, uint64_t, name,                                                                  \
+       (void *address, uint64_t old, uint64_t value, int order, int on_failure)) {                 \
+    note_read(address, acquires(order) ? on_failure : order);                                      \
+    return real_##name(address, old, value, order_of_write(order), on_failure);                    \
+  }
+
+ATOMICS(LOAD_HOOK, STORE_HOOK, UPDATE_HOOK, COMPARE_HOOK)
+
+HOOK(HOOK_TSAN, void, __tsan_atomic_thread_fence, (int order)) {
   real___tsan_atomic_thread_fence(order);
-  if (atomics_on_flush && order != __ATOMIC_RELAXED)
-    atomics_on_flush();
+  if (hooks_saw_gcc_code && atomics_on_gcc_fence && plain(order) != __ATOMIC_RELAXED)
+    atomics_on_gcc_fence(order);
+  else
+    atomics_fence(order);
 }

@@ -1,5 +1,11 @@
-/* The program's fences, which TSan takes for nothing. */
+/* Fences, which TSan takes for nothing. It orders threads only by atomic operations that release and
+   acquire. So a relaxed write soon after a release fence is made a release, and an acquire fence
+   acquires from what its thread has lately read. */
 #pragma once
 
-/* Called, if set, for each flush in gcc's code: a fence, which raises no OMPT event. */
-extern void (*atomics_on_flush)(void);
+/* The calling thread passes a fence of this memory order. */
+void atomics_fence(int order);
+
+/* If set, is called in place of that for a fence in a program with gcc's OpenMP code. gcc compiles a
+   flush to a fence, with no OMPT event. */
+extern void (*atomics_on_gcc_fence)(int order);

@@ -1,15 +1,19 @@
 #include "sanitizer/hook.h"
 
 #include "sanitizer/imports.h"
+#include "sanitizer/symbols.h"
 #include "sanitizer/tsan.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 SECTION_DECLARE(struct hook, archer_hooks);
 
 const struct module *runtime_module;
-static void *runtime_library;
+atomic_bool hooks_saw_gcc_code;
+static void *runtime_library, *tsan_library; /* NULL if linked into the executable */
 static unsigned program_scopes = HOOK_PROGRAM | HOOK_BEFORE_REGIONS;
 
 void hooks_find_runtime(const void *address_in_it) {
@@ -22,13 +26,18 @@ void *hooks_runtime_function(const char *name) {
   return runtime_library ? dlsym(runtime_library, name) : NULL;
 }
 
+/* What follows `prefix`, or NULL. TSan's strcmp would make large programs slow to start. */
+static const char *after(const char *text, const char *prefix) {
+  while (*prefix && *text == *prefix)
+    text++, prefix++;
+  return *prefix ? NULL : text;
+}
+
 /* The outermost of the hooks for a name. */
 static void *replacement(const char *name, void *scopes) {
   for (const struct hook *hook = __stop_archer_hooks; hook-- > __start_archer_hooks;) {
-    size_t same = 0; /* TSan's strcmp would make large programs slow to start */
-    while (name[same] && name[same] == hook->name[same])
-      same++;
-    if (name[same] == hook->name[same] && (hook->scope & *(unsigned *)scopes) && hook->target)
+    const char *rest = after(name, hook->name);
+    if (rest && !*rest && (hook->scope & *(unsigned *)scopes) && hook->target)
       return hook->target;
   }
   return NULL;
@@ -42,20 +51,53 @@ static void *real_function(const struct hook *hook) {
   if (scope == HOOK_RUNTIME_PAST_TSAN)
     return imports_from_libc(hook->name);
   void *first = dlsym(RTLD_DEFAULT, hook->name), *own = hooks_runtime_function(hook->name);
-  if (scope == HOOK_RUNTIME || scope == HOOK_GCC_CODE || (!own && runtime_library))
+  if (scope == HOOK_LIBC || scope == HOOK_TSAN) {
+    /* The first definition may be another library's, or only the executable's stub for a call. */
+    void *sanitizers = tsan_library ? dlsym(tsan_library, hook->name) : NULL;
+    return (scope == HOOK_TSAN && !tsan_library) || first == sanitizers ||
+                   first == imports_from_libc(hook->name)
+               ? first
+               : NULL;
+  }
+  if (scope == HOOK_RUNTIME || (!own && runtime_library))
     return first;
   /* An extension module may have loaded libomp outside the global scope. If the program's calls go
      to some other definition, they must keep going there. */
   return !first || first == own ? own : NULL;
 }
 
+/* An interceptor calls libc through a pointer, which is __interception::real_NAME. */
+static bool hook_interceptor(const char *name, const ElfW(Sym) * symbol, void *module) {
+  static const char prefix[] = "_ZN14__interception", real[] = "real_";
+  if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT || !after(name, prefix))
+    return false;
+  name = after(name, prefix);
+  while (*name >= '0' && *name <= '9')
+    name++;
+  name = after(name, real);
+  void **pointer = (void **)(((const struct module *)module)->bias + symbol->st_value);
+  SECTION_EACH (struct hook, hook, archer_hooks) {
+    const char *rest = name && hook->scope == HOOK_LIBC ? after(name, hook->name) : NULL;
+    if (rest && rest[0] == 'E' && !rest[1] && *pointer) {
+      memcpy(hook->real_pointer, (void *)pointer, sizeof *pointer);
+      hook->target = NULL;
+      __atomic_store_n(pointer, (void *)(uintptr_t)hook->hook, __ATOMIC_RELEASE);
+    }
+  }
+  return false;
+}
+
 void hooks_start(void) {
+  struct module *tsan = module_of(tsan_runtime_address());
+  if (tsan && tsan != module_of((void *)getauxval(AT_PHDR)))
+    tsan_library = dlopen(tsan->path, RTLD_LAZY | RTLD_NOLOAD);
   SECTION_EACH (struct hook, hook, archer_hooks) {
     void *real = !hook->wanted || *hook->wanted ? real_function(hook) : NULL;
     if (hook->real_pointer)
       memcpy(hook->real_pointer, (void *)&real, sizeof real);
     hook->target = real && hook->hook ? (void *)(uintptr_t)hook->hook : real;
   }
+  symbols_search(tsan, hook_interceptor, tsan);
   dlerror(); /* a failed look-up is not the program's error */
 }
 
@@ -72,12 +114,14 @@ static int bind_module(struct dl_phdr_info *module, size_t size, void *context) 
   if (module->dlpi_name[0] && module_holds(module, tsan_runtime_address()))
     return 0;
   bool is_runtime = runtime_module && module_holds(module, (void *)runtime_module->start);
-  unsigned scopes = is_runtime ? HOOK_RUNTIME | HOOK_RUNTIME_PAST_TSAN : program_scopes;
+  unsigned scopes =
+      is_runtime ? HOOK_RUNTIME | HOOK_RUNTIME_PAST_TSAN : program_scopes | HOOK_TSAN | HOOK_LIBC;
   /* libomp lacks these symbol versions, so such a module's allocator is libgomp's. */
   if (!is_runtime && !imports_mention(module, "OMP_5.0."))
     scopes |= HOOK_ALLOCATOR;
-  if (!is_runtime && imports_mention(module, "GOMP_"))
-    scopes |= HOOK_GCC_CODE;
+  if (!is_runtime && imports_mention(module, "GOMP_") &&
+      imports_mention(module, "__tsan_func_entry"))
+    hooks_saw_gcc_code = true;
   int rebound = imports_rebind(module, replacement, &scopes);
   if (rebound < 0 || (is_runtime && rebound == 0))
     binding->outcome = HOOKS_FAILED;

@@ -16,7 +16,8 @@ enum hook_scope {
   HOOK_PROGRAM = 4,           /* any other module's import */
   HOOK_ALLOCATOR = 8,         /* the same, unless the module's allocator is libgomp's */
   HOOK_BEFORE_REGIONS = 16,   /* the same, if loaded before any region, so that teams agree */
-  HOOK_GCC_CODE = 32,         /* the same, if gcc compiled its OpenMP code */
+  HOOK_TSAN = 32,             /* any module's call to TSan */
+  HOOK_LIBC = 64, /* the call to libc from TSan's interceptor, or else from any module */
 };
 
 struct hook {
@@ -48,6 +49,14 @@ struct hook {
 
 /* The OpenMP runtime's module; NULL if it is linked into the program. */
 extern const struct module *runtime_module;
+
+/* Whether an instrumented module has OpenMP code from gcc. */
+extern atomic_bool hooks_saw_gcc_code;
+
+/* Whether a HOOK_LIBC that has been called sits behind TSan's interceptor. */
+static inline bool hooks_intercepted(const struct hook *hook) {
+  return !hook->target;
+}
 
 /* Comes first. */
 void hooks_find_runtime(const void *address_in_it);

@@ -1,5 +1,6 @@
 #include "sanitizer/imports.h"
 
+#include "common/atomics.h"
 #include "sanitizer/module.h"
 #include "sanitizer/tsan.h"
 
@@ -72,6 +73,13 @@ int imports_rebind(const struct dl_phdr_info *module,
         return -1;
       rebound++;
     }
+  }
+  const int32_t *distance = module_note(module, SLOTS_NOTE);
+  for (struct slot *slot = distance ? (void *)((uintptr_t)distance + *distance) : NULL;
+       slot && *slot->name; slot++) {
+    void *target = replacement(slot->name, context);
+    if (target)
+      __atomic_store_n(&slot->target, (void (*)(void))(uintptr_t)target, __ATOMIC_RELEASE);
   }
   return rebound;
 }

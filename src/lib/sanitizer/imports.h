@@ -1,4 +1,5 @@
-/* Reads and rewrites the slots through which a module calls other modules' functions. */
+/* Reads and rewrites the slots through which a module calls other modules' functions, and
+   those that src/bridge adds. */
 #pragma once
 
 #include <link.h>

@@ -11,7 +11,9 @@ struct module {
   struct module *older;
   unsigned index;
   uintptr_t bias, start, end;
-  atomic_int user_combiners; /* any thread may fill this in; see symbols.c */
+  /* Any thread may fill these in; see symbols.c. */
+  atomic_int combiners;
+  _Atomic uintptr_t combiner_lock;
   char path[PATH_MAX];
 };
 

@@ -1,5 +1,6 @@
 #include "sanitizer/symbols.h"
 
+#include "sanitizer/imports.h"
 #include "sanitizer/tsan.h"
 
 #include <fcntl.h>
@@ -55,16 +56,39 @@ enum symbol_search symbols_search(const struct module *module, symbol_test *matc
 }
 
 /* clang guards each combiner that is not one machine operation with a critical of this name. */
-static bool is_combiner_lock(const char *name, const ElfW(Sym) * symbol, void *unused) {
-  (void)symbol, (void)unused;
-  return strcmp(name, ".gomp_critical_user_.atomic_reduction.var") == 0;
+static bool note_combiner_lock(const char *name, const ElfW(Sym) * symbol, void *context) {
+  struct module *module = context;
+  if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT ||
+      strcmp(name, ".gomp_critical_user_.atomic_reduction.var") != 0)
+    return false;
+  module->combiner_lock = module->bias + symbol->st_value;
+  return true;
 }
 
-bool symbols_allow_user_combiners(const void *site) {
-  enum { NOT_EXAMINED, NONE, POSSIBLE };
-  struct module *module = module_of(site);
-  if (module && module->user_combiners == NOT_EXAMINED)
-    module->user_combiners =
-        symbols_search(module, is_combiner_lock, NULL) == SYMBOL_ABSENT ? NONE : POSSIBLE;
-  return !module || module->user_combiners == POSSIBLE;
+/* clang++ links TSan's operator new into an executable. */
+static bool has_cxx(const void *address) {
+  int saved_errno = tsan_unseen_begin();
+  bool found = imports_mention_at(address, "libstdc++") || imports_mention_at(address, "libc++") ||
+               imports_mention_at(address, "_Znwm");
+  tsan_unseen_end(saved_errno);
+  return found;
+}
+
+enum combiners symbols_combiners(const void *address) {
+  struct module *module = module_of(address);
+  if (module && !module->combiners) {
+    enum symbol_search lock = symbols_search(module, note_combiner_lock, module);
+    if (lock == SYMBOL_ABSENT)
+      module->combiners = COMBINERS_BUILT_IN;
+    else
+      module->combiners = lock == SYMBOL_PRESENT && !has_cxx(address)
+                              ? COMBINERS_WITHOUT_DESTRUCTORS
+                              : COMBINERS_ANY;
+  }
+  return module ? module->combiners : COMBINERS_ANY;
+}
+
+bool symbols_is_combiner_lock(const void *variable) {
+  return symbols_combiners(variable) == COMBINERS_WITHOUT_DESTRUCTORS &&
+         module_of(variable)->combiner_lock == (uintptr_t)variable;
 }

@@ -8,5 +8,9 @@ enum symbol_search { SYMBOL_UNKNOWN, SYMBOL_ABSENT, SYMBOL_PRESENT };
 typedef bool symbol_test(const char *name, const ElfW(Sym) * symbol, void *context);
 enum symbol_search symbols_search(const struct module *module, symbol_test *matches, void *context);
 
-/* False if all reductions in the module that holds `site` surely have built-in combiners. */
-bool symbols_allow_user_combiners(const void *site);
+/* What the reductions of the module that holds an address may combine with. */
+enum combiners { COMBINERS_BUILT_IN = 1, COMBINERS_WITHOUT_DESTRUCTORS, COMBINERS_ANY };
+enum combiners symbols_combiners(const void *address);
+
+/* Whether a critical region's variable is the one for COMBINERS_WITHOUT_DESTRUCTORS. */
+bool symbols_is_combiner_lock(const void *variable);

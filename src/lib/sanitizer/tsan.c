@@ -4,6 +4,8 @@
 #include <stdint.h>
 
 TSAN_IMPORT void __tsan_init(void);
+TSAN_IMPORT void __tsan_read8_pc(void *address, const void *code);
+TSAN_IMPORT void __tsan_write8_pc(void *address, const void *code);
 TSAN_IMPORT void __tsan_flush_memory(void);
 TSAN_IMPORT void __tsan_java_alloc(uintptr_t start, uintptr_t size);
 TSAN_IMPORT void __tsan_java_free(uintptr_t start, uintptr_t size);
@@ -51,14 +53,14 @@ void tsan_ignore_end(void) {
   AnnotateIgnoreWritesEnd("", 0);
 }
 
-static _Thread_local bool is_unknown_thread __attribute__((tls_model("initial-exec")));
+static _Thread_local bool __archer_is_unknown_thread __attribute__((tls_model("initial-exec")));
 
 void tsan_declare_unknown_thread(void) {
-  is_unknown_thread = true;
+  __archer_is_unknown_thread = true;
 }
 
 int tsan_unseen_begin(void) {
-  if (tsan_presence() == TSAN_USABLE && !is_unknown_thread) {
+  if (tsan_presence() == TSAN_USABLE && !__archer_is_unknown_thread) {
     tsan_ignore_begin();
     AnnotateIgnoreSyncBegin("", 0);
   }
@@ -66,16 +68,25 @@ int tsan_unseen_begin(void) {
 }
 
 void tsan_unseen_end(int saved_errno) {
-  if (tsan_presence() == TSAN_USABLE && !is_unknown_thread) {
+  if (tsan_presence() == TSAN_USABLE && !__archer_is_unknown_thread) {
     AnnotateIgnoreSyncEnd("", 0);
     tsan_ignore_end();
   }
   errno = saved_errno;
 }
 
-void tsan_mute(void) {
+void tsan_allow_races(const void *start, size_t size, const char *reason) {
   if (AnnotateBenignRaceSized)
-    AnnotateBenignRaceSized("", 0, SHADOW_CELL, INTPTR_MAX, "Archer has stopped checking");
+    AnnotateBenignRaceSized("", 0, (uintptr_t)start, size, reason);
+}
+
+void tsan_mute(void) {
+  tsan_allow_races((void *)SHADOW_CELL, INTPTR_MAX, "Archer has stopped checking");
+}
+
+void tsan_access_word(void *word, bool writes, const void *code) {
+  if (__tsan_write8_pc)
+    (writes ? __tsan_write8_pc : __tsan_read8_pc)(word, code);
 }
 
 void tsan_acquire_everything(void) {
@@ -127,7 +138,7 @@ void tsan_log_to(const char *prefix) {
 
 void tsan_describe(const void *site, char *text, size_t size) {
   text[0] = '\0';
-  if (__sanitizer_symbolize_pc && !is_unknown_thread)
+  if (__sanitizer_symbolize_pc && !__archer_is_unknown_thread)
     __sanitizer_symbolize_pc(site, "%f\t%s:%l:%c", text, size);
 }
 

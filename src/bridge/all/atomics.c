@@ -1,0 +1,37 @@
+// Gives the library a slot for each of the module's calls to TSan's atomics and fence.
+#include "common/atomics.h"
+
+#include <stdint.h>
+
+#define HIDDEN __attribute__((weak, visibility("hidden")))
+#define EACH_CALL(DO) ATOMICS(DO, DO, DO, DO) DO(__tsan_atomic_thread_fence)
+
+#define INDEX(name) SLOT##name,
+enum { EACH_CALL(INDEX) SLOT_COUNT };
+
+#define SLOT(name) {0, #name},
+HIDDEN struct slot __archer_slots[SLOT_COUNT + 1] = {EACH_CALL(SLOT)};
+
+#define TEXT_OF(number) #number
+#define TEXT(number) TEXT_OF(number)
+__asm__(".pushsection .note.archer.slots, \"a\", %note\n"
+        ".balign 4\n"
+        ".long 7, 4, " TEXT(SLOTS_NOTE) "\n"
+                                        ".asciz \"Archer\"\n"
+                                        ".balign 4\n"
+                                        ".long __archer_slots - .\n"
+                                        ".popsection");
+
+// All arguments and results fit registers. The tail call leaves TSan the program's return address.
+typedef uint64_t call(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
+
+#define WRAP(name)                                                                                 \
+  call __real_##name;                                                                              \
+  HIDDEN uint64_t __wrap_##name(uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e) {      \
+    call *target = (call *)__atomic_load_n(&__archer_slots[SLOT##name].target, __ATOMIC_RELAXED);  \
+    if (target)                                                                                    \
+      return target(a, b, c, d, e);                                                                \
+    return __real_##name(a, b, c, d, e);                                                           \
+  }
+
+EACH_CALL(WRAP)
