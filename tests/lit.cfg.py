@@ -62,6 +62,7 @@ config.environment["TSAN_OPTIONS"] = "atexit_sleep_ms=0"
 version = int(subprocess.check_output([cc, "-dumpversion"], text=True).split(".")[0])
 if os.environ.get("ARCHER_TEST_THOROUGH"):
     config.available_features.add("thorough")
+config.available_features.add(os.uname().machine)
 if version >= 19:
     config.available_features.add("llvm19")
 

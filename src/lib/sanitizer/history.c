@@ -50,7 +50,7 @@ static void attach(const uint32_t *thread_state) {
   static atomic_bool ever_used[SLOTS + 1] = {true};
   unsigned slot = *thread_state >> 8 & 0xff, epoch = *thread_state >> 16 & (EPOCHS - 1);
   last_epochs[slot][epoch / 8] |= 1 << epoch % 8;
-  if (epoch == 0) /* a new thread */
+  if (slot == SLOTS) /* none: a new thread */
     history_count_threads(0);
   real_attach(thread_state);
   slot = *thread_state >> 8 & 0xff, epoch = *thread_state >> 16 & (EPOCHS - 1);
