@@ -16,6 +16,9 @@ enum { FIBER_NONE, FIBER_OVERWRITING, FIBER_SEVERAL, FIBER_FIRST };
 
 fiber_id fiber_id_new(void);
 
+/* Comes before any clock is used, or any history erased. */
+void clocks_start(void);
+
 /* Set at start-up if threads may switch fibers. */
 extern bool fibers_in_use;
 

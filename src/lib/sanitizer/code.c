@@ -5,6 +5,7 @@
 #include "sanitizer/module.h"
 #include "sanitizer/tsan.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -46,13 +47,15 @@ static const unsigned char *find_text(const char *text) {
   __typeof__(memmem) *search = (__typeof__(memmem) *)(uintptr_t)imports_from_libc("memmem");
   if (!code_start)
     dl_iterate_phdr(find_runtime, (void *)tsan_runtime_address());
+  char whole[64];
+  size_t size = snprintf(whole, sizeof whole, "(%s", text) + 1;
   const unsigned char *found = NULL;
   /* Backwards, since the texts come after the code, and the symbols' names before it. */
   for (int i = runtime.dlpi_phnum; search && !found && i-- > 0;) {
     const ElfW(Phdr) *segment = &runtime.dlpi_phdr[i];
     if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R)
-      found = search((void *)(runtime.dlpi_addr + segment->p_vaddr), segment->p_filesz, text,
-                     strlen(text) + 1);
+      found =
+          search((void *)(runtime.dlpi_addr + segment->p_vaddr), segment->p_filesz, whole, size);
   }
   return found;
 }

@@ -1,5 +1,6 @@
 /* Finds functions inside TSan's runtime, which may have no symbols, and redirects the calls to
-   them. A function is known by the text of a check that it alone makes. */
+   them. A function is known by the text of a check that it alone makes. The text is given
+   without its first parenthesis, so that a program with this library linked in does not hold it. */
 #pragma once
 
 #include <stdbool.h>

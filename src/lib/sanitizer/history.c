@@ -121,9 +121,8 @@ static bool replay(uint64_t type, uint8_t slot, uint16_t epoch, uintptr_t addres
 }
 
 bool history_start(void) {
-  /* Not whole, or a program with this library linked in would seem to have them. */
-  char in_attach[] = "?(!EpochOverflow(epoch))) != (0)", in_replay[] = "?(ev_sid)) != ((kFreeSid))";
-  in_attach[0] = in_replay[0] = '(';
+  const char *in_attach = "(!EpochOverflow(epoch))) != (0)",
+             *in_replay = "(ev_sid)) != ((kFreeSid))";
   has_slots = code_has_check(in_attach);
   if (!has_slots)
     return true;

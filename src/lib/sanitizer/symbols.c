@@ -4,7 +4,6 @@
 #include "sanitizer/tsan.h"
 
 #include <fcntl.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -55,11 +54,23 @@ enum symbol_search symbols_search(const struct module *module, symbol_test *matc
   return result;
 }
 
+/* TSan's strcmp would make large programs slow to start. */
+static bool has_name(const char *name, const ElfW(Sym) * symbol, void *wanted) {
+  (void)symbol;
+  const char *other = wanted;
+  while (*name && *name == *other)
+    name++, other++;
+  return *name == *other;
+}
+
+bool symbols_define(const struct module *module, const char *name) {
+  return symbols_search(module, has_name, (void *)name) == SYMBOL_PRESENT;
+}
+
 /* clang guards each combiner that is not one machine operation with a critical of this name. */
 static bool note_combiner_lock(const char *name, const ElfW(Sym) * symbol, void *context) {
   struct module *module = context;
-  if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT ||
-      strcmp(name, ".gomp_critical_user_.atomic_reduction.var") != 0)
+  if (!has_name(name, symbol, ".gomp_critical_user_.atomic_reduction.var"))
     return false;
   module->combiner_lock = module->bias + symbol->st_value;
   return true;
