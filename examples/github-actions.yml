@@ -41,8 +41,10 @@ jobs:
           cmake -B checked -DCMAKE_BUILD_TYPE=RelWithDebInfo
           cmake --build checked --parallel
 
+      # To accept today's races, commit the file of --write-baseline and add --baseline FILE here.
+      # Code scanning ignores SARIF's suppressions, so --sarif-new leaves those races out.
       - name: Check the tests
-        run: archer run --timeout 30m --sarif races.sarif -- ctest --test-dir checked --output-on-failure
+        run: archer run --timeout 30m --sarif-new races.sarif -- ctest --test-dir checked --output-on-failure
 
       # A race fails the step above, which is when the upload matters most.
       - name: Upload the findings

@@ -13,7 +13,10 @@ enum option_scope { FOR_RUN = 1, FOR_REPORT = 2, FOR_DOCTOR = 4 };
 struct options {
   const char *json;
   const char *sarif;
+  const char *new_sarif;
   const char *html;
+  const char *fixes;
+  const char *new_baseline;
   bool profile;
   bool sample;
   double required_coverage; // In percent.

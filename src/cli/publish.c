@@ -4,13 +4,15 @@
 #include "base/output_file.h"
 #include "base/path.h"
 #include "base/string.h"
-#include "judge/baseline.h"
+#include "explain/explain.h"
 #include "judge/limits.h"
 #include "report/html.h"
 #include "report/json.h"
+#include "report/patch.h"
 #include "report/sarif.h"
 #include "report/terminal.h"
 #include "source/source.h"
+#include "json/short_baseline.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -18,13 +20,22 @@
 
 typedef void format_writer(FILE *stream, const struct view *view);
 
+static void write_baseline(FILE *stream, const struct view *view) {
+  baseline_entries entries = baseline_entries_of(view->result);
+  short_baseline_write(stream, entries);
+  baseline_entries_free(&entries);
+}
+
 static const struct format {
   size_t option; // Of the path, in struct options.
   format_writer *write;
 } formats[] = {
     {offsetof(struct options, json), json_write_result},
     {offsetof(struct options, sarif), sarif_write},
+    {offsetof(struct options, new_sarif), sarif_write_new},
     {offsetof(struct options, html), html_write},
+    {offsetof(struct options, fixes), patch_write},
+    {offsetof(struct options, new_baseline), write_baseline},
 };
 
 static const char *path_for(const struct options *options, const struct format *format) {
@@ -46,13 +57,37 @@ static bool check_outputs(const struct options *options) {
   return true;
 }
 
-static bool read_baseline(struct pipeline *baseline, const char *path) {
-  FILE *stream = fopen(path, "re");
-  if (!stream)
-    return message_print("cannot read the baseline %s: %s; --json writes one", path,
-                         strerror(errno));
-  bool good = pipeline_read_result(baseline, stream, path);
-  fclose(stream);
+// Whole results go to `results`, to be merged.
+static bool read_baseline(struct baseline *baseline, struct pipeline *results, const char *path) {
+  struct text text = {0};
+  baseline_entries entries = {0};
+  text_add(&text, "");
+  bool good = path_read(path, SIZE_MAX, &text) ||
+              message_print("cannot read the baseline %s: %s; --write-baseline writes one", path,
+                            strerror(errno));
+  if (good && short_baseline_is(text.data)) {
+    good = short_baseline_read(text.data, path, &entries);
+  } else if (good) {
+    FILE *stream = memory_check(fmemopen(text.data, text.length, "r"));
+    good = pipeline_read_result(results, stream, path);
+    fclose(stream);
+  }
+  if (good)
+    baseline_add(baseline, &entries);
+  baseline_entries_free(&entries);
+  text_free(&text);
+  return good;
+}
+
+static bool read_baselines(struct baseline *baseline, string_list paths) {
+  struct pipeline results = {.groups.strict = true};
+  bool good = true;
+  LIST_EACH (path, paths)
+    good = good && read_baseline(baseline, &results, *path);
+  pipeline_list_findings(&results);
+  baseline_entries entries = baseline_entries_of(&results.result);
+  baseline_add(baseline, &entries);
+  pipeline_clear(&results);
   return good;
 }
 
@@ -60,7 +95,6 @@ bool publish_prepare(struct publication *publication, const struct options *opti
   *publication = (struct publication){.options = options};
   publication->pipeline.groups =
       (struct groups){.suppressions = &publication->suppressions, .strict = options->strict};
-  publication->baseline.groups.strict = true;
   if (options->source_root) {
     if (!path_is_folder(options->source_root))
       return message_print("the source root %s is not a folder", options->source_root);
@@ -69,10 +103,7 @@ bool publish_prepare(struct publication *publication, const struct options *opti
   LIST_EACH (path, options->suppressions)
     if (!suppressions_read(&publication->suppressions, *path))
       return false;
-  LIST_EACH (path, options->baselines)
-    if (!read_baseline(&publication->baseline, *path))
-      return false;
-  return check_outputs(options);
+  return read_baselines(&publication->baseline, options->baselines) && check_outputs(options);
 }
 
 static bool write_file(const char *path, format_writer *write, const struct view *view) {
@@ -94,7 +125,9 @@ static struct view judge(struct publication *publication) {
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
   finding_list findings = pipeline_list_findings(&publication->pipeline);
-  baseline_apply(pipeline_list_findings(&publication->baseline), findings);
+  LIST_EACH (finding, findings)
+    explain_finding(*finding);
+  baseline_apply(&publication->baseline, findings);
   LIST_EACH (region, result->regions)
     if (region->merged && !region->external)
       notes_add(&result->notes, "the compiler gave several regions one call, so which of them ran "
@@ -132,6 +165,7 @@ bool publish_save(struct publication *publication) {
 int publish_finish(struct publication *publication, FILE *terminal) {
   const struct options *options = publication->options;
   struct view view = judge(publication);
+  baseline_note_unseen(&publication->baseline, &publication->pipeline.result);
   bool written = write_file(publication->saved_result, json_write_result, &view);
   for (size_t i = 0; i < COUNT_OF(formats); i++) {
     const char *path = path_for(options, &formats[i]);
@@ -146,6 +180,6 @@ int publish_finish(struct publication *publication, FILE *terminal) {
 
 void publish_free(struct publication *publication) {
   LIST_FREE(publication->suppressions.rules);
-  pipeline_clear(&publication->baseline);
+  baseline_free(&publication->baseline);
   pipeline_clear(&publication->pipeline);
 }

@@ -2,6 +2,7 @@
 #ifndef ARCHER_CLI_PUBLISH_H
 #define ARCHER_CLI_PUBLISH_H
 
+#include "judge/baseline.h"
 #include "options.h"
 #include "pipeline.h"
 
@@ -10,7 +11,7 @@
 struct publication {
   const struct options *options;
   struct suppressions suppressions;
-  struct pipeline baseline;
+  struct baseline baseline;
   struct pipeline pipeline;
   bool is_one_node;         // The other ranks of a job are reported elsewhere.
   const char *saved_result; // One more place for the JSON result, or NULL.

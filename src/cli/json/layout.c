@@ -1,5 +1,6 @@
 #include "json/layout.h"
 
+#include "model/baseline_entry.h"
 #include "model/result.h"
 
 #define VALUE(type, member, form) {#member, form, offsetof(struct type, member), NULL, 0}
@@ -33,14 +34,20 @@ static const struct json_layout site_rows[] = {
     VALUE(site, via, FORM_STRING),      NESTED(site, construct, FORM_OBJECT, construct_rows),
     ITEMS(site, stack, frame_item),     END};
 
-static const struct json_layout access_rows[] = {VALUE(access, action, FORM_STRING),
-                                                 VALUE(access, atomic, FORM_BOOLEAN),
-                                                 VALUE(access, size, FORM_NONZERO),
-                                                 VALUE(access, thread, FORM_STRING),
-                                                 VALUE(access, expression, FORM_STRING),
-                                                 VALUE(access, fingerprint, FORM_STRING),
-                                                 NESTED(access, site, FORM_INLINE, site_rows),
-                                                 END};
+static const struct json_layout excerpt_rows[] = {VALUE(excerpt, file, FORM_STRING),
+                                                  VALUE(excerpt, line, FORM_NONZERO),
+                                                  VALUE(excerpt, text, FORM_STRING), END};
+
+static const struct json_layout access_rows[] = {
+    VALUE(access, action, FORM_STRING),
+    VALUE(access, atomic, FORM_BOOLEAN),
+    VALUE(access, size, FORM_NONZERO),
+    VALUE(access, thread, FORM_STRING),
+    VALUE(access, expression, FORM_STRING),
+    VALUE(access, fingerprint, FORM_STRING),
+    NESTED(access, site, FORM_INLINE, site_rows),
+    NESTED(access, statement, FORM_OBJECT, excerpt_rows),
+    END};
 static const struct json_layout access_item = OBJECT_ITEM(access, access_rows);
 
 static const struct json_layout variable_rows[] = {
@@ -49,6 +56,26 @@ static const struct json_layout variable_rows[] = {
     VALUE(variable, size, FORM_NONZERO),
     VALUE(variable, thread, FORM_STRING),
     NESTED(variable, allocation, FORM_OBJECT, site_rows),
+    END};
+
+static const struct json_layout edit_rows[] = {
+    VALUE(edit, file, FORM_STRING),  VALUE(edit, path, FORM_STRING),
+    VALUE(edit, line, FORM_NONZERO), VALUE(edit, before, FORM_STRING),
+    VALUE(edit, after, FORM_STRING), END};
+static const struct json_layout edit_item = OBJECT_ITEM(edit, edit_rows);
+
+static const struct json_layout cure_rows[] = {
+    VALUE(cure, kind, FORM_STRING),     VALUE(cure, text, FORM_STRING),
+    VALUE(cure, evidence, FORM_STRING), VALUE(cure, directive, FORM_STRING),
+    ITEMS(cure, edits, edit_item),      END};
+
+static const struct json_layout explanation_rows[] = {
+    VALUE(explanation, name, FORM_STRING),
+    VALUE(explanation, guess, FORM_FLAG),
+    VALUE(explanation, sharing, FORM_STRING),
+    NESTED(explanation, declaration, FORM_OBJECT, excerpt_rows),
+    NESTED(explanation, origin, FORM_OBJECT, excerpt_rows),
+    NESTED(explanation, cure, FORM_OBJECT, cure_rows),
     END};
 
 static const struct json_layout finding_rows[] = {
@@ -65,6 +92,7 @@ static const struct json_layout finding_rows[] = {
     ITEMS(finding, ranks, number_item),
     NESTED(finding, variable, FORM_OBJECT, variable_rows),
     ITEMS(finding, accesses, access_item),
+    NESTED(finding, explanation, FORM_OBJECT, explanation_rows),
     VALUE(finding, raw, FORM_SPOOLED),
     END};
 const struct json_layout json_finding_layout = OBJECT_ITEM(finding, finding_rows);
@@ -136,3 +164,15 @@ static const struct json_layout region_rows[] = {VALUE(region, kind, FORM_STRING
                                                  VALUE(region, iterations, FORM_NONZERO),
                                                  END};
 const struct json_layout json_region_layout = OBJECT_ITEM(region, region_rows);
+
+static const struct json_layout baseline_entry_rows[] = {
+    VALUE(baseline_entry, path, FORM_STRING),
+    VALUE(baseline_entry, function, FORM_STRING),
+    VALUE(baseline_entry, variable, FORM_STRING),
+    VALUE(baseline_entry, kind, FORM_STRING),
+    ITEMS(baseline_entry, fingerprints, json_note_layout),
+    VALUE(baseline_entry, region_path, FORM_STRING),
+    VALUE(baseline_entry, region_function, FORM_STRING),
+    END};
+const struct json_layout json_baseline_entry_layout =
+    OBJECT_ITEM(baseline_entry, baseline_entry_rows);

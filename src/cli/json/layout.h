@@ -31,6 +31,6 @@ struct json_layout {
 };
 
 extern const struct json_layout json_finding_layout, json_run_layout, json_region_layout,
-    json_note_layout, json_timer_layout;
+    json_note_layout, json_timer_layout, json_baseline_entry_layout;
 
 #endif

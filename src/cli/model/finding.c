@@ -9,6 +9,7 @@ void finding_clear(struct finding *finding) {
     LIST_FREE(access->site.stack);
   LIST_FREE(finding->accesses);
   LIST_FREE(finding->variable.allocation.stack);
+  LIST_FREE(finding->explanation.cure.edits);
   LIST_FREE(finding->ranks);
   *finding = (struct finding){0};
 }

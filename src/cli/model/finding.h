@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/spool.h"
 #include "common/kinds.h"
+#include "model/explanation.h"
 #include "model/ranks.h"
 
 #include <stdbool.h>
@@ -58,6 +59,7 @@ struct access {
   const char *fingerprint;
   bool known; // The baseline accepts it.
   struct site site;
+  struct excerpt statement; // Where that is more than the site's line, or on another.
 };
 
 struct variable {
@@ -84,6 +86,7 @@ struct finding {
   struct variable variable;
   // For a race, the first two are one reported pair; the rest are the bug's other lines.
   LIST(struct access) accesses;
+  struct explanation explanation;
   rank_list ranks;
   struct spooled raw;
   struct finding *merged_into; // Set once a later report shows that two findings are one bug.

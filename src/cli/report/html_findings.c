@@ -54,8 +54,11 @@ static void write_heading(FILE *stream, const struct finding *finding, size_t nu
   HTML(stream, "<details class=\"finding%\" id=\"finding-%\"%><summary><i>%</i><b>%</b><code>",
        finding->known ? " known" : "", id,
        number <= OPEN_FINDINGS && !finding->known ? " open" : "", id, wording_headline(finding));
-  for (size_t i = 0; i < finding->accesses.count && i < 2; i++)
-    HTML(stream, i ? " &harr; %" : "%", wording_site_place(&finding->accesses.items[i].site));
+  for (size_t i = 0; i < finding->accesses.count && i < 2; i++) {
+    const struct access *access = &finding->accesses.items[i];
+    const struct site site = wording_site(&access->site, access->statement);
+    HTML(stream, i ? " &harr; %" : "%", wording_site_place(&site));
+  }
   HTML(stream, "</code><span class=\"faint\">%%", finding->known ? "in the baseline, " : "",
        string_counted(finding->count, "report"));
   if (finding->ranks.count)
@@ -64,20 +67,42 @@ static void write_heading(FILE *stream, const struct finding *finding, size_t nu
   HTML(stream, "</span></summary>\n");
 }
 
+static void write_explanation(FILE *stream, const struct explanation *explanation) {
+  const struct excerpt *declaration = &explanation->declaration;
+  const struct cure *cure = &explanation->cure;
+  if (declaration->file)
+    HTML(stream, "<p>Declared at <code>%:%</code>: <code>%</code></p>",
+         wording_file(declaration->file), html_page_number(declaration->line), declaration->text);
+  if (explanation->sharing)
+    HTML(stream, "<p>%.</p>", explanation->sharing);
+  if (!cure->text)
+    return;
+  HTML(stream, "<div class=\"cure\"><p><b>Cure:</b> %.</p>", cure->text);
+  if (cure->directive)
+    HTML(stream, "<p><code class=\"directive\">%</code></p>", cure->directive);
+  if (cure->evidence)
+    HTML(stream, "<p class=\"faint\">Because %.</p>", cure->evidence);
+  HTML(stream, "</div>");
+}
+
 static void write_finding(FILE *stream, const struct view *view, const struct finding *finding,
                           size_t number) {
   write_heading(stream, finding, number);
   if (finding->detail)
     HTML(stream, "<p>%</p>", finding->detail);
   HTML(stream, "<div class=\"pair\">");
-  LIST_EACH (access, finding->accesses)
-    write_site(stream, wording_action(access), access->thread, &access->site);
+  LIST_EACH (access, finding->accesses) {
+    const struct site site = wording_site(&access->site, access->statement);
+    write_site(stream, wording_action(access), access->thread, &site);
+  }
   HTML(stream, "</div>");
   if (finding->variable.storage)
-    HTML(stream, "<p>The memory is %.</p>", wording_storage(&finding->variable));
-  if (finding->help)
+    HTML(stream, "<p>The memory is %.</p>", wording_storage(finding));
+  write_explanation(stream, &finding->explanation);
+  const char *help = wording_help(finding);
+  if (help)
     HTML(stream, "<p>% <b>%</b></p>", finding_kind(finding) ? finding_kind(finding)->rule : NULL,
-         finding->help);
+         help);
   if (finding->truncated)
     HTML(stream, "<p>The log of this report is cut off.</p>");
   if (finding->run < (long)view->result->runs.count &&

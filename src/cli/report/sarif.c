@@ -84,18 +84,25 @@ static const char *describe(const struct finding *finding, json_t *related) {
   for (size_t i = 0; i < finding->accesses.count && i < MOST_RELATED; i++) {
     const struct access *access = &finding->accesses.items[i];
     text_add(&text, i ? " and " : ": ");
-    text_add(&text, relate(related, wording_action(access), &access->site));
+    const struct site site = wording_site(&access->site, access->statement);
+    text_add(&text, relate(related, wording_action(access), &site));
     if (access->site.construct.text && i < 2)
       text_add(&text, escaped(string_format(" inside `%s`", access->site.construct.text)));
   }
   text_add(&text, ".");
   if (finding->detail)
     text_add_item(&text, " ", escaped(finding->detail));
-  if (finding->help)
-    text_add_item(&text, " ", escaped(finding->help));
-  if (finding->variable.allocation.stack.count)
-    text_add(&text, string_format(" The memory was %s.",
-                                  relate(related, "allocated", &finding->variable.allocation)));
+  if (wording_help(finding))
+    text_add_item(&text, " ", escaped(wording_help(finding)));
+  const struct site origin =
+      wording_site(&finding->variable.allocation, finding->explanation.origin);
+  if (origin.stack.count)
+    text_add(&text, string_format(" The memory was %s.", relate(related, "allocated", &origin)));
+  const struct cure *cure = &finding->explanation.cure;
+  if (finding->explanation.sharing)
+    text_add(&text, escaped(string_format(" %s.", finding->explanation.sharing)));
+  if (cure->text && cure->evidence)
+    text_add(&text, escaped(string_format(" Cure: %s. Evidence: %s.", cure->text, cure->evidence)));
   if (!finding->accesses.count) {
     char *raw = spool_read(finding->raw);
     text_add(&text, escaped(string_format("\n%.2000s", raw)));
@@ -104,13 +111,33 @@ static const char *describe(const struct finding *finding, json_t *related) {
   return text_finish(&text);
 }
 
-static const struct site *primary_site(const struct finding *finding) {
-  static const struct site nowhere;
+static struct site primary_site(const struct finding *finding) {
+  const struct access *primary = finding->accesses.items;
   // A line in the checkout can be annotated; a system header cannot.
-  LIST_EACH (access, finding->accesses)
-    if (access->site.path && *access->site.path != '/')
-      return &access->site;
-  return finding->accesses.count ? &finding->accesses.items->site : &nowhere;
+  for (size_t i = finding->accesses.count; i--;)
+    if (finding->accesses.items[i].site.path && *finding->accesses.items[i].site.path != '/')
+      primary = &finding->accesses.items[i];
+  return primary ? wording_site(&primary->site, primary->statement) : (struct site){0};
+}
+
+// The edits of one cure are in one file.
+static json_t *fixes(const struct cure *cure) {
+  LIST_EACH (edit, cure->edits)
+    if (!edit->path || !edit->before || !edit->after || !cure->text)
+      return NULL;
+  if (!cure->edits.count)
+    return NULL;
+  json_t *replacements = json_array();
+  LIST_EACH (edit, cure->edits)
+    json_array_append_new(replacements,
+                          json_pack("{s{sI si sI sI} so}", "deletedRegion", "startLine",
+                                    (json_int_t)edit->line, "startColumn", 1, "endLine",
+                                    (json_int_t)edit->line, "endColumn",
+                                    (json_int_t)count_letters(edit->before, SIZE_MAX) + 1,
+                                    "insertedContent", message(edit->after)));
+  return json_pack("[{so s[{so so}]}]", "description", message(escaped(cure->text)),
+                   "artifactChanges", "artifactLocation", artifact(cure->edits.items->path),
+                   "replacements", replacements);
 }
 
 // GitHub takes results with one fingerprint for one alert, so equal ones are numbered.
@@ -124,20 +151,21 @@ static const char *unique_fingerprint(struct table *uses, const char *fingerprin
 static json_t *sarif_result(const struct view *view, const struct finding *finding,
                             struct table *uses) {
   json_t *related = json_array();
+  const struct site primary = primary_site(finding);
   const char *text = describe(finding, related);
   const char *state = !view->has_baseline ? NULL : finding->known ? "unchanged" : "new";
   json_t *accepted = finding->known ? json_pack("[{ss ss}]", "kind", "external", "justification",
                                                 "It is in the baseline.")
                                     : NULL;
-  return json_pack("{so ss so s[{so}] so s{so so} sI ss* so*}", "ruleId",
+  return json_pack("{so ss so s[{so}] so s{so so} sI ss* so* so*}", "ruleId",
                    json_stream_text(finding->kind), "level", finding->known ? "note" : "error",
                    "message", message(text), "locations", "physicalLocation",
-                   physical_location(primary_site(finding)), "relatedLocations", related,
-                   "partialFingerprints", "primaryLocationLineHash",
+                   physical_location(&primary), "relatedLocations", related, "partialFingerprints",
+                   "primaryLocationLineHash",
                    json_stream_text(unique_fingerprint(uses, finding->fingerprint)), "archer/v1",
                    json_stream_text(finding->fingerprint), "occurrenceCount",
                    (json_int_t)(finding->count > 0 ? finding->count : 1), "baselineState", state,
-                   "suppressions", accepted);
+                   "suppressions", accepted, "fixes", fixes(&finding->explanation.cure));
 }
 
 static json_t *rule(const char *id, const char *title, const char *description, const char *help) {
@@ -192,7 +220,7 @@ static json_t *invocations(const struct view *view) {
                    (json_int_t)view->verdict.status, "toolExecutionNotifications", notifications);
 }
 
-void sarif_write(FILE *stream, const struct view *view) {
+static void write_log(FILE *stream, const struct view *view, bool with_known) {
   fputs("{\"$schema\": \"https://json.schemastore.org/sarif-2.1.0.json\", \"version\": \"2.1.0\",\n"
         " \"runs\": [{\"columnKind\": \"unicodeCodePoints\",\n \"tool\": ",
         stream);
@@ -205,10 +233,18 @@ void sarif_write(FILE *stream, const struct view *view) {
   size_t written = 0;
   struct table uses = {0};
   // New findings first, so that they are the last to be left out.
-  for (int known = 0; known < 2; known++)
+  for (int known = 0; known <= with_known; known++)
     LIST_EACH (finding, view->result->findings.reported)
       if ((*finding)->known == known && written < MOST_RESULTS)
         json_stream_item(stream, written++, sarif_result(view, *finding, &uses));
   table_free(&uses, NULL);
   fputs("]}]}\n", stream);
+}
+
+void sarif_write(FILE *stream, const struct view *view) {
+  write_log(stream, view, true);
+}
+
+void sarif_write_new(FILE *stream, const struct view *view) {
+  write_log(stream, view, false);
 }

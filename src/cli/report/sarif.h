@@ -7,5 +7,7 @@
 #include <stdio.h>
 
 void sarif_write(FILE *stream, const struct view *view);
+// Without the findings in the baseline: GitHub ignores `suppressions`, and would open them.
+void sarif_write_new(FILE *stream, const struct view *view);
 
 #endif

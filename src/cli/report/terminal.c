@@ -2,6 +2,7 @@
 
 #include "base/string.h"
 #include "base/text.h"
+#include "report/short_name.h"
 #include "report/wording.h"
 
 #include <stdarg.h>
@@ -45,12 +46,19 @@ static void print_raw(const struct terminal *terminal, struct spooled raw) {
   free(text);
 }
 
+// Without the first line's indent.
+static void print_lines(const struct terminal *terminal, long line, const char *text) {
+  for (size_t indent = text ? strspn(text, " \t") : 0; text; line++) {
+    size_t own = strspn(text, " \t");
+    text += own < indent ? own : indent;
+    print(terminal, FAINT, "    %5ld | ", line);
+    print(terminal, PLAIN, "%.*s\n", (int)strcspn(text, "\n"), text);
+    text = string_after(strchr(text, '\n'), "\n");
+  }
+}
+
 static void print_source(const struct terminal *terminal, const struct site *site) {
-  if (!site->source)
-    return;
-  size_t indent = strspn(site->source, " \t");
-  print(terminal, FAINT, "    %5ld | ", site->line);
-  print(terminal, PLAIN, "%s\n", site->source + indent);
+  print_lines(terminal, site->line, site->source);
 }
 
 static void print_construct(const struct terminal *terminal, const struct construct *construct) {
@@ -65,8 +73,9 @@ static void print_construct(const struct terminal *terminal, const struct constr
 
 static void print_frame(const struct terminal *terminal, const char *relation,
                         const struct frame *frame) {
-  print(terminal, FAINT, "    %s %s%s%s", relation, frame->function ? frame->function : "",
-        frame->function ? " at " : "", wording_frame_place(frame));
+  print(terminal, FAINT, "    %s %s%s%s", relation,
+        frame->function ? short_name_of(frame->function) : "", frame->function ? " at " : "",
+        wording_frame_place(frame));
   print(terminal, PLAIN, "\n");
 }
 
@@ -90,21 +99,55 @@ static void print_site_heading(const struct terminal *terminal, const char *acti
   print(terminal, PLAIN, "  %s at ", action);
   print(terminal, BOLD, "%s", wording_site_place(site));
   if (site->function)
-    print(terminal, PLAIN, " in %s", site->function);
+    print(terminal, PLAIN, " in %s", short_name_of(site->function));
 }
 
 static void print_access(const struct terminal *terminal, const struct access *access,
                          bool in_full) {
   const char *action = wording_action(access);
-  print_site_heading(terminal, in_full ? action : string_format("also %s", action), &access->site);
+  const struct site site = wording_site(&access->site, access->statement);
+  print_site_heading(terminal, in_full ? action : string_format("also %s", action), &site);
   if (access->thread && in_full)
     print(terminal, PLAIN, ", %s", access->thread);
   print(terminal, PLAIN, "%s\n", access->known && access->fingerprint ? " (in the baseline)" : "");
-  print_source(terminal, &access->site);
+  if (access->statement.text)
+    print_lines(terminal, access->statement.line, access->statement.text);
+  else
+    print_source(terminal, &site);
   if (in_full) {
     print_construct(terminal, &access->site.construct);
     print_stack(terminal, &access->site);
   }
+}
+
+static void print_memory(const struct terminal *terminal, const struct finding *finding) {
+  const struct explanation *explanation = &finding->explanation;
+  const struct site origin = wording_site(&finding->variable.allocation, explanation->origin);
+  if (finding->variable.storage)
+    print(terminal, PLAIN, "  the memory is %s\n", wording_storage(finding));
+  print_source(terminal, &origin);
+  if (explanation->declaration.file) {
+    print(terminal, PLAIN, "  declared at %s:%ld\n", wording_file(explanation->declaration.file),
+          explanation->declaration.line);
+    print_lines(terminal, explanation->declaration.line, explanation->declaration.text);
+  }
+  if (explanation->sharing)
+    print(terminal, PLAIN, "  %s\n", explanation->sharing);
+}
+
+static void print_cure(const struct terminal *terminal, const struct cure *cure) {
+  if (!cure->text)
+    return;
+  print(terminal, GREEN, "  cure:");
+  print(terminal, PLAIN, " %s\n", cure->text);
+  if (cure->directive) {
+    print(terminal, CYAN, "        %s", cure->directive);
+    print(terminal, PLAIN, "\n");
+  }
+  if (cure->evidence)
+    print(terminal, PLAIN, "    because %s\n", cure->evidence);
+  if (cure->edits.count)
+    print(terminal, PLAIN, "    --fixes writes this edit as a patch\n");
 }
 
 static void print_finding(const struct terminal *terminal, const struct finding *finding,
@@ -131,15 +174,15 @@ static void print_finding(const struct terminal *terminal, const struct finding 
   if (count > 2 + MOST_OTHER_LINES)
     print(terminal, PLAIN, "  and %zu more lines, which --json lists\n",
           count - 2 - MOST_OTHER_LINES);
-  if (finding->variable.storage)
-    print(terminal, PLAIN, "  the memory is %s\n", wording_storage(&finding->variable));
-  print_source(terminal, &finding->variable.allocation);
+  print_memory(terminal, finding);
   if (finding->detail && finding_is_race(finding))
     print(terminal, PLAIN, "  %s\n", finding->detail);
-  if (finding->help && finding_kind(finding))
+  const char *help = wording_help(finding);
+  if (help && finding_kind(finding))
     print(terminal, PLAIN, "  rule: %s\n", finding_kind(finding)->rule);
-  if (finding->help)
-    print(terminal, GREEN, "  cure: %s\n", finding->help);
+  if (help)
+    print(terminal, GREEN, "  cure: %s\n", help);
+  print_cure(terminal, &finding->explanation.cure);
   if (finding->truncated)
     print(terminal, PLAIN, "  the log of this report is cut off\n");
 }

@@ -2,6 +2,9 @@
 
 #include "base/path.h"
 #include "base/string.h"
+#include "source/source.h"
+
+#include <string.h>
 
 enum { MOST_NAMED_REGIONS = 8, MOST_NAMED_SITES = 3 };
 
@@ -30,6 +33,25 @@ const char *wording_site_place(const struct site *site) {
                                    : &(struct frame){.file = site->file, .line = site->line});
 }
 
+struct site wording_site(const struct site *site, struct excerpt better) {
+  struct site shown = *site;
+  if (!better.file || !better.text)
+    return shown;
+  if (!string_is(better.file, site->file))
+    shown.path = source_open(shown.file = better.file)->path;
+  // The line stays where it is one of the statement's.
+  const char *text = better.text;
+  long line = better.line;
+  for (; line < site->line && strchr(text, '\n'); line++)
+    text = strchr(text, '\n') + 1;
+  if (line != site->line || shown.file != site->file) {
+    shown.line = better.line;
+    shown.column = 0;
+    shown.source = string_slice(better.text, strcspn(better.text, "\n"));
+  }
+  return shown;
+}
+
 // clang wraps an outlined body in a second function, and the library adds the directive's line.
 bool wording_repeats_neighbour(const struct frame *frame, const struct frame *end) {
   const struct frame *callee = frame - 1, *caller = frame + 1 != end ? frame + 1 : NULL;
@@ -46,18 +68,26 @@ const char *wording_action(const struct access *access) {
 }
 
 const char *wording_headline(const struct finding *finding) {
-  const char *name = finding->variable.name;
+  const char *name = finding->explanation.name ? finding->explanation.name : finding->variable.name;
+  bool is_guess = finding->explanation.guess || !name;
   LIST_EACH (access, finding->accesses)
     name = name ? name : access->expression;
-  return name ? string_format("%s on `%s`", finding->title, name) : finding->title;
+  return name ? string_format("%s on `%s`%s", finding->title, name, is_guess ? " (a guess)" : "")
+              : finding->title;
 }
 
-const char *wording_storage(const struct variable *variable) {
+const char *wording_help(const struct finding *finding) {
+  return finding->explanation.cure.text ? NULL : finding->help;
+}
+
+const char *wording_storage(const struct finding *finding) {
+  const struct variable *variable = &finding->variable;
   const char *size =
       variable->size ? string_format(" of %s", string_counted(variable->size, "byte")) : "";
   const char *thread = variable->thread ? variable->thread : "thread";
   const char *owner = string_after(thread, "thread T") ? thread : string_format("the %s", thread);
-  const char *place = wording_site_place(&variable->allocation);
+  const struct site origin = wording_site(&variable->allocation, finding->explanation.origin);
+  const char *place = wording_site_place(&origin);
   if (string_is(variable->storage, "global"))
     return string_format("a global%s", size);
   if (string_is(variable->storage, "stack"))

@@ -9,14 +9,18 @@ const char *wording_file(const char *file);
 // "a.c:12", or "a.out+0x1f00" without debug information.
 const char *wording_frame_place(const struct frame *frame);
 const char *wording_site_place(const struct site *site);
+// The site, moved to the statement or the origin that was found for it, if any.
+struct site wording_site(const struct site *site, struct excerpt better);
 // Whether a frame, other than the first of a stack that ends at `end`, would tell nothing new.
 bool wording_repeats_neighbour(const struct frame *frame, const struct frame *end);
 // "write", "atomic read", "write in memcpy".
 const char *wording_action(const struct access *access);
 // "data race on `sum`".
 const char *wording_headline(const struct finding *finding);
+// What helps with any finding of its kind; NULL where it has a cure of its own.
+const char *wording_help(const struct finding *finding);
 // "a global of 8 bytes"; NULL if nothing is known.
-const char *wording_storage(const struct variable *variable);
+const char *wording_storage(const struct finding *finding);
 const char *wording_place(const struct place *place);
 // "solve$omp$parallel:8@a.c:12:1".
 const char *wording_timer(const struct timer *timer);

@@ -1,0 +1,52 @@
+#include "explain/cure/cures.h"
+
+// A variable that each iteration needs for itself races whatever else is wrong, so it comes before
+// missing synchronization. The plain statement of a dependence is for what nothing else cures.
+static cure_finder *const families[] = {
+    cure_packing,    cure_growth,   cure_by_clause,     cure_buffer,    cure_by_waiting,
+    cure_by_barrier, cure_by_guard, cure_unshared_loop, cure_by_atomic, cure_shared_result,
+    cure_by_depend,  cure_static,   cure_dependence};
+
+void cure_find(const struct race *race, struct cure *cure) {
+  if (cure_hidden_state(race, cure) || !race->subject->use)
+    return;
+  // Where the guess is between scalars that all race, one edit has the clauses for all.
+  if (race->guess) {
+    if (reference_is_whole(race->subject->use))
+      cure_by_clause(race, cure);
+    return;
+  }
+  for (size_t i = 0; i < COUNT_OF(families) && !families[i](race, cure);)
+    i++;
+}
+
+bool cure_set(struct cure *cure, const char *kind, const char *text, const char *evidence) {
+  cure->kind = kind;
+  cure->text = text;
+  cure->evidence = evidence;
+  return true;
+}
+
+bool race_is_within(const struct race *race, const struct node *node) {
+  LIST_EACH (side, race->sides) {
+    bool is_within = !side->use;
+    for (size_t i = 0; i < side->call_count && !is_within; i++)
+      is_within = node_contains(node, side->calls[i]);
+    if (!is_within)
+      return false;
+  }
+  return true;
+}
+
+const char *only_accumulates(const struct node *node, const struct reference *use) {
+  const char *sign = NULL;
+  EACH_REFERENCE (other, node->body, node->end) {
+    if (other->path != use->path || other->role == ROLE_DECLARED ||
+        !object_same_variable(other, use))
+      continue;
+    if (!other->reduction || (sign && other->reduction != sign))
+      return NULL;
+    sign = other->reduction;
+  }
+  return sign;
+}

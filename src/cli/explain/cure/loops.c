@@ -1,0 +1,141 @@
+// Loops that are not shared out at all, or that cannot be.
+#include "base/string.h"
+#include "explain/cure/cures.h"
+#include "explain/flow.h"
+#include "explain/subscripts.h"
+
+static bool has_directive(const struct node *node) {
+  EACH_TOKEN (token, node->first, node->end)
+    if (token->kind == TOKEN_DIRECTIVE)
+      return true;
+  return false;
+}
+
+// A `parallel for` inside a `parallel`.
+static bool cure_nested_team(const struct race *race, struct cure *cure) {
+  const struct node *host = directive_around(race->subject->calls[0], OMP_FOR);
+  const struct node *team = directive_around(host, OMP_PARALLEL);
+  const struct node *outer =
+      team ? directive_around(team->parent, OMP_CONCURRENT | OMP_MASTER) : NULL;
+  if (!outer || outer->traits != OMP_PARALLEL || !race_is_within(race, host) || !race->other->use ||
+      !reference_same_text(race->subject->use, race->other->use) ||
+      !subscripts_are_own(race->subject->use, host) || node_find(outer, "omp_get_thread_num"))
+    return false;
+  return cure_set(
+      cure, "worksharing",
+      string_format("drop the inner `parallel` at %s, so that one team shares the loop",
+                    race_line(race, team)),
+      string_format("each thread of the `parallel` at %s starts a team that runs all of the loop",
+                    race_line(race, outer)));
+}
+
+bool cure_unshared_loop(const struct race *race, struct cure *cure) {
+  const struct reference *use = race->subject->use;
+  const struct node *statement = race->subject->calls[0];
+  const struct node *region = directive_around(statement, ~0U), *loop = NULL;
+  if (cure_nested_team(race, cure))
+    return true;
+  if (!region || region->traits != OMP_PARALLEL || !race->other->use ||
+      !reference_same_text(use, race->other->use) ||
+      node_find(region, "omp_get_thread_num omp_get_num_threads"))
+    return false;
+  for (const struct node *node = statement; node != region; node = node->parent)
+    loop = node->kind == NODE_LOOP ? node : loop;
+  if (!loop || has_directive(loop) || !node_contains(loop, race->other->calls[0]) ||
+      !subscripts_have_index(use, loop) || subscripts_vary(use, region))
+    return false;
+  const char *word = node_is_fortran(loop) ? "do" : "for";
+  return cure_set(
+      cure, "worksharing",
+      string_format("if its iterations are independent, share out the loop at %s with `omp %s`",
+                    race_line(race, loop), word),
+      string_format("the `parallel` at %s has every thread run all of the loop",
+                    race_line(race, region)));
+}
+
+// Only then are two threads in it at once sure to be in different iterations of one run of it.
+static bool runs_alone(const struct node *host) {
+  const struct node *team = directive_around(host, OMP_TEAM);
+  const struct node *outer = team ? directive_around(team->parent, OMP_PARALLEL) : NULL;
+  return !outer && !(directive_clause(host, "nowait") && node_around(host, NODE_LOOP));
+}
+
+static bool say_dependence(const struct race *race, const struct node *host, const char *evidence,
+                           struct cure *cure) {
+  return cure_set(
+      cure, "dependence",
+      string_format(
+          "the loop at %s carries a dependence, and no clause cures that: run it serially, or "
+          "restructure it so that its iterations are independent",
+          race_line(race, directive_loop(host, 0))),
+      evidence);
+}
+
+static bool cure_scalar_dependence(const struct race *race, const struct node *host,
+                                   struct cure *cure) {
+  struct reference *use = race->subject->use;
+  const struct node *loop = directive_loop(host, 0);
+  struct flow flow = flow_through(loop, (struct flow_subject){use, race->subject->frame, false});
+  // A value that only its own update reads may be a reduction that was not recognized.
+  bool is_used = false;
+  EACH_REFERENCE (read, loop->body, loop->end)
+    is_used = is_used || (read->path == use->path && read->role == ROLE_READ &&
+                          !node_changes(read->name->statement, use) &&
+                          read->name->statement->kind == NODE_SIMPLE);
+  return reference_is_whole(use) && object_is_direct(use->object) && flow.first_write &&
+         flow.surely_old && !flow.opaque && is_used &&
+         say_dependence(
+             race, host,
+             string_format("an iteration reads at line %d the `%s` that an earlier one wrote",
+                           flow.old_read->name->line, token_spell(use->name)),
+             cure);
+}
+
+// The loop's first write to the array.
+static const struct reference *write_to(const struct node *loop, const struct reference *array) {
+  EACH_REFERENCE (use, loop->body, loop->end)
+    if (use->path == array->path && use->subscripted && reference_writes(use))
+      return use;
+  return NULL;
+}
+
+static bool cure_array_dependence(const struct race *race, const struct node *host,
+                                  struct cure *cure) {
+  const struct reference *written = race->subject->use, *other = race->other->use;
+  const struct node *loop = directive_loop(host, 0);
+  // Of a one-sided race, the other access is known only to be another thread's.
+  if (!race->other->frames[0]) {
+    written = race->subject->writes ? written : write_to(loop, written);
+    other = NULL;
+    EACH_REFERENCE (use, loop->body, loop->end)
+      if (written && use->path == written->path && use->subscripted &&
+          !reference_same_text(use, written))
+        other = use;
+  }
+  if (!other || !other->subscripted || !reference_writes(written) ||
+      reference_same_text(written, other) ||
+      !(subscripts_follow_work(written, host) || subscripts_follow_work(other, host)) ||
+      node_find(loop, "omp_get_thread_num"))
+    return false;
+  const char *evidence = string_format("one iteration %s `%s` where another writes `%s`",
+                                       reference_writes(other) ? "writes" : "reads",
+                                       reference_spell(other), reference_spell(written));
+  if (written->path == other->path)
+    return say_dependence(race, host, evidence, cure);
+  return cure_set(
+      cure, "dependence",
+      string_format("if `%s` and `%s` are meant to be different arrays, correct the pointers; if "
+                    "not, the loop carries a dependence, and no clause cures that",
+                    reference_spell_array(written), reference_spell_array(other)),
+      string_format("%s, and they are the same memory", evidence));
+}
+
+bool cure_dependence(const struct race *race, struct cure *cure) {
+  const struct node *host = directive_around(race->subject->calls[0], OMP_CONCURRENT);
+  const struct node *loop = host ? directive_loop(host, 0) : NULL;
+  if (!loop || !runs_alone(host) ||
+      (race->other->frames[0] && !node_contains(loop, race->other->calls[0])))
+    return false;
+  return (race->subject->use->subscripted ? cure_array_dependence
+                                          : cure_scalar_dependence)(race, host, cure);
+}

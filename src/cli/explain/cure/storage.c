@@ -1,0 +1,112 @@
+// Memory that serves as one thread's own, but that no clause can privatize.
+#include "base/string.h"
+#include "explain/cure/cures.h"
+#include "explain/cure/edit.h"
+#include "explain/flow.h"
+#include "explain/subscripts.h"
+
+// Whether each iteration takes the same elements through the same pointer.
+static bool stays_in_place(const struct node *host, const struct reference *use) {
+  EACH_REFERENCE (other, host->body, host->end) {
+    bool moves = other->role == ROLE_DECLARED ||
+                 (reference_writes(other) && !other->subscripted && !node_is_fortran(host));
+    if (other->name->text == use->name->text &&
+        ((moves && (reference_is_whole(other) || other->path == use->path)) ||
+         (other->path == use->path && subscripts_follow_work(other, host))))
+      return false;
+  }
+  return true;
+}
+
+bool cure_buffer(const struct race *race, struct cure *cure) {
+  const struct side *side = race->subject;
+  struct reference *use = side->use;
+  for (size_t depth = 0; use && !directive_around(use->name->statement, OMP_CONCURRENT);)
+    use = side_argument(side, use, depth++);
+  const struct node *host = use ? directive_around(use->name->statement, OMP_CONCURRENT) : NULL;
+  const struct node *loop = host ? directive_loop(host, 0) : NULL;
+  if (!loop || !race_is_within(race, host) || side_directive(side, OMP_GUARD, NULL) ||
+      !(side->use->subscripted || side->in_library) || !stays_in_place(host, use) ||
+      (object_is_direct(use->object) && !use->object->shape.is_pointer) ||
+      (use != side->use &&
+       subscripts_follow_work(side->use, node_around(side->calls[0], NODE_FUNCTION))))
+    return false;
+  struct flow flow = flow_through(loop, (struct flow_subject){use, side->frame, true});
+  if (flow.old_read || !flow.first_write || (!flow.read && !flow.opaque && use == side->use))
+    return false;
+  const char *name = reference_spell_array(use);
+  return cure_set(
+      cure, "buffer",
+      string_format(
+          "give each thread its own buffer in place of `%s`: allocate it inside the region%s", name,
+          use->object->shape.container
+              ? ""
+              : "; a private copy of the pointer would still point to the one buffer"),
+      string_format("every iteration fills the same elements (line %d) before it reads them",
+                    flow.first_write->name->line));
+}
+
+static bool cure_static_local(const struct race *race, struct flow flow, struct cure *cure) {
+  const struct reference *use = race->subject->use;
+  const struct object *object = use->object;
+  const char *name = token_spell(use->name), *words = string_format("threadprivate(%s)", name);
+  const struct node *declaration = object->declaration->name->statement;
+  bool is_implied = node_is_fortran(declaration) && !(object->declaration->attributes & IS_STATIC);
+  const char *undo = is_implied ? "move the initializer out of the declaration into an assignment"
+                     : node_is_fortran(declaration) ? "drop its `save`"
+                                                    : "remove `static`";
+  cure->directive = directive_text(declaration, words);
+  if (flow.old_read || flow.opaque)
+    return cure_set(cure, "threadprivate",
+                    string_format("if each thread may keep a `%s` of its own, declare it `%s`; if "
+                                  "each call is to start afresh, %s",
+                                  name, words, undo),
+                    string_format("`%s` carries a value from one call to the next", name));
+  struct changes changes = {.tree = declaration->tree,
+                            .inexact = !reference_is_whole(use) || !object->shape.size};
+  change_insert_after(&changes, declaration, words);
+  changes_finish(&changes, cure);
+  return cure_set(cure, "threadprivate", string_format("declare it `%s`, or %s", words, undo),
+                  string_format("`%s` is written (line %d) before it is read", name,
+                                flow.first_write->name->line));
+}
+
+bool cure_static(const struct race *race, struct cure *cure) {
+  const struct side *side = race->subject;
+  const struct object *object = side->use->object;
+  const struct node *function = node_around(side->calls[0], NODE_FUNCTION);
+  if (!object_is_direct(object) || !object->is_global || object->shape.is_static_member ||
+      !side->writes || !function || side_directive(side, OMP_GUARD | OMP_SINGLE | OMP_MASTER, NULL))
+    return false;
+  const struct node *construct = directive_around(side->calls[0], OMP_CONCURRENT);
+  bool is_local = object->function == function && object->declaration &&
+                  !(object->attributes & (IS_IN_COMMON | IS_EXTERN)) &&
+                  object->attributes & IS_STATIC;
+  if (construct && !(is_local && node_contains(directive_around(construct, OMP_TEAM),
+                                               object->declaration->name->statement)))
+    return false;
+  struct flow flow = flow_through(function, (struct flow_subject){side->use, side->frame, false});
+  if (!flow.first_write)
+    return false;
+  if (is_local)
+    return cure_static_local(race, flow, cure);
+  // Both sides must run the function that sets it, or else it is a message between threads.
+  bool is_set_by_both = false;
+  for (size_t i = 0; i < race->other->call_count; i++)
+    is_set_by_both = is_set_by_both || node_contains(function, race->other->calls[i]);
+  if (flow.old_read || flow.opaque || flow.written != WRITTEN_SURELY || !is_set_by_both ||
+      subscripts_follow_work(side->use, function) || (side->use->subscripted && !flow.read))
+    return false;
+  const char *name = token_spell(side->use->name);
+  const char *words = object->common ? string_format("threadprivate(/%s/)", object->common)
+                                     : string_format("threadprivate(%s)", name);
+  cure->directive = directive_text(function, words);
+  return cure_set(
+      cure, "threadprivate",
+      string_format("put `%s` after %s, with `copyin` for any value that is set before the region; "
+                    "or pass `%s` as an argument",
+                    words, object->common ? "each declaration of the block" : "its declaration",
+                    name),
+      string_format("each call sets `%s` (line %d) before anything reads it", name,
+                    flow.first_write->name->line));
+}

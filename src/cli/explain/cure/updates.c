@@ -1,0 +1,154 @@
+// Updates that threads may make in any order, but not at once.
+#include "base/string.h"
+#include "explain/cure/cures.h"
+#include "explain/cure/edit.h"
+#include "explain/subscripts.h"
+
+static bool is_simple_update(const struct side *side) {
+  return side->use && side->use->reduction && side->use->object->shape.is_number &&
+         !side->use->object->shape.is_bit_field;
+}
+
+static bool is_raced_on(const struct race *race, const struct reference *use) {
+  LIST_EACH (side, race->sides)
+    if (side->use && side->use->path == use->path)
+      return true;
+  return false;
+}
+
+// Every update in the scope of an array that races gets an `atomic`.
+static void add_atomics(const struct race *race, const struct node *scope, struct cure *cure) {
+  struct changes changes = {.tree = scope->tree};
+  LIST_EACH (side, race->sides)
+    changes.inexact = changes.inexact || (side->use && !node_contains(scope, side->calls[0]));
+  EACH_REFERENCE (use, scope->body, scope->end) {
+    const struct node *statement = use->name->statement;
+    if (!is_raced_on(race, use) || use->role == ROLE_DECLARED ||
+        directive_around(statement, OMP_ATOMIC))
+      continue;
+    changes.inexact =
+        changes.inexact || !use->reduction || (reference_writes(use) && !use->atomic_form);
+    if (reference_writes(use))
+      change_insert_before(&changes, statement, "atomic");
+  }
+  changes_finish(&changes, cure);
+}
+
+static const char *array_reduction(const struct race *race) {
+  const struct reference *use = race->subject->use;
+  const struct node *statement = race->subject->calls[0];
+  if (!use->subscripted || use->path != use->name->text || use->object->shape.container ||
+      use->object->is_member || !directive_around(statement, OMP_PARALLEL) ||
+      (race->other->use && race->other->use->path != use->path))
+    return "";
+  return string_format(
+      ", or reduce the array with `reduction(%s: %s%s)`", use->reduction, token_spell(use->name),
+      node_is_fortran(statement) || !use->object->shape.indirect ? "" : "[:LENGTH]");
+}
+
+bool cure_by_atomic(const struct race *race, struct cure *cure) {
+  const struct reference *use = race->subject->use;
+  const struct node *statement = race->subject->calls[0];
+  const struct node *team = directive_around(statement, OMP_TEAM);
+  const struct node *loop = directive_around(statement, OMP_SHARED_LOOP);
+  const struct node *scope = loop && race_is_within(race, loop) ? loop
+                             : team                             ? team
+                                    : node_around(statement, NODE_FUNCTION);
+  bool is_one_statement = true;
+  LIST_EACH (side, race->sides) {
+    if (side->frames[0] && (!is_simple_update(side) || side->use->reduction != use->reduction))
+      return false;
+    is_one_statement = is_one_statement && (!side->use || side->calls[0] == statement);
+  }
+  // If the code reads the running value too, an atomic update does not make that value right.
+  if (!scope || subscripts_are_own(use, loop) || !only_accumulates(scope, use))
+    return false;
+  // An update that every thread repeats may as well lack a `single`.
+  if (side_directive(race->subject, OMP_SHARED_LOOP | OMP_SECTIONS | OMP_TASK, NULL))
+    add_atomics(race, scope, cure);
+  bool needs_critical =
+      *use->reduction == 'm' &&
+      !(node_is_fortran(statement) && statement->parent->kind != NODE_CHOICE && cure->edits.count);
+  const char *guard = needs_critical ? "critical" : "atomic";
+  cure->directive = directive_text(statement, guard);
+  return cure_set(cure, guard,
+                  string_format("make the update at %s%s `%s`%s", race_line(race, statement),
+                                is_one_statement ? "" : " and the others", guard,
+                                array_reduction(race)),
+                  string_format("threads only accumulate into %s, with `%s`",
+                                use->subscripted ? "the same elements" : "it", use->reduction));
+}
+
+// The `if` that compares the variable with a candidate before it takes that, or NULL.
+static const struct node *comparison_around(const struct reference *use) {
+  const struct node *choice = node_around(use->name->statement, NODE_CHOICE);
+  if (!choice || !token_is(choice->first, "if") || !token_opens(choice->first + 1))
+    return NULL;
+  EACH_REFERENCE (tested, choice->first, choice->body) {
+    static const char signs[] = "< > <= >= .lt. .gt. .le. .ge.";
+    const struct token *sign = token_in(tested->end, signs) ? tested->end : tested->first - 1;
+    EACH_REFERENCE (taken, choice->body, choice->end) {
+      long size = taken->name->statement->body - taken->end - 1;
+      if (taken->role == ROLE_WRITE && token_in(sign, signs) &&
+          reference_same_text(taken, tested) && sign - size > choice->first &&
+          tokens_match(taken->end + 1, sign == tested->end ? sign + 1 : sign - size, size))
+        return choice;
+    }
+  }
+  return NULL;
+}
+
+// Whether the loop does nothing with the variable but store one constant.
+static bool is_flag(const struct node *loop, const struct reference *variable) {
+  const struct token *value = variable->end + 1;
+  EACH_REFERENCE (use, loop->body, loop->end)
+    if (use->path == variable->path &&
+        (use->role != ROLE_WRITE || use->end[1].text != value->text ||
+         use->end + 2 != use->name->statement->body))
+      return false;
+  return value->kind == TOKEN_LITERAL || token_in(value, "true false .true. .false.");
+}
+
+// Whether the loop uses the variable in nothing but one `n++` whose value it takes.
+static bool is_ticket(const struct node *loop, const struct reference *variable) {
+  EACH_REFERENCE (use, loop->body, loop->end)
+    if (use->path == variable->path && use != variable)
+      return false;
+  return variable->sign && token_is(variable->sign, "++") && !variable->reduction;
+}
+
+bool cure_shared_result(const struct race *race, struct cure *cure) {
+  const struct reference *use = race->subject->use;
+  const struct node *statement = race->subject->calls[0];
+  const struct node *loop = directive_loop(directive_around(statement, OMP_SHARED_LOOP), 0);
+  if (!loop || !race_is_within(race, loop) || !reference_writes(use) || use->subscripted)
+    return false;
+  const char *name = reference_spell(use), *line = race_line(race, statement);
+  const struct node *choice = comparison_around(use);
+  if (choice && node_contains(loop, choice))
+    return cure_set(cure, "critical",
+                    string_format("keep the best for each thread and compare those in a `critical` "
+                                  "after the loop, or put the whole `if` at %s in a `critical`",
+                                  race_line(race, choice)),
+                    "it keeps an extreme together with other values, which a `min` or `max` "
+                    "reduction would leave behind");
+  if (is_ticket(loop, use)) {
+    cure->directive = directive_text(statement, "atomic capture");
+    return cure_set(cure, "atomic",
+                    string_format("take the value of `%s` into a private variable with `atomic "
+                                  "capture`; the order of the values then depends on the schedule",
+                                  name),
+                    string_format("iterations draw numbers from it at %s", line));
+  }
+  if (!is_flag(loop, use) || !use->object->shape.is_number || use->object->shape.is_bit_field)
+    return false;
+  struct changes changes = {.tree = loop->tree};
+  EACH_REFERENCE (store, loop->body, loop->end)
+    if (store->path == use->path)
+      change_insert_before(&changes, store->name->statement, "atomic write");
+  changes_finish(&changes, cure);
+  cure->directive = directive_text(statement, "atomic write");
+  return cure_set(cure, "atomic", string_format("make the store at %s an `atomic write`", line),
+                  string_format("the loop only sets `%s` to %s, and never reads it", name,
+                                token_spell(use->end + 1)));
+}

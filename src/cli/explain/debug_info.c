@@ -1,0 +1,215 @@
+#include "explain/debug_info.h"
+
+#include "base/path.h"
+#include "base/string.h"
+#include "base/table.h"
+#include "binary/binary.h"
+
+#include <dwarf.h>
+
+enum { DEEPEST_SCOPE = 100 };
+
+typedef LIST(struct debug_variable) variable_list;
+
+// The variables of one compilation unit, or the globals of a whole binary.
+struct index {
+  struct table by_name;
+  LIST(Dwarf_Die) common_blocks;
+  bool of_globals;
+};
+
+struct scope {
+  Dwarf_Die *function;
+  bool outlined;
+  const char *common;
+  int depth;
+};
+
+static struct table indexes, index_by_address;
+
+static uint64_t pointer_key(const void *pointer) {
+  return digest_number(DIGEST_START, (uintptr_t)pointer);
+}
+
+// dwarf_decl_file takes file 0 for none, which in DWARF 5 is the unit's own.
+static const char *declaring_file(Dwarf_Die *die) {
+  Dwarf_Attribute attribute;
+  Dwarf_Die unit;
+  Dwarf_Files *files;
+  Dwarf_Word number;
+  if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attribute), &number) != 0 ||
+      !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+      dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+    return NULL;
+  const char *file = dwarf_filesrc(files, number, NULL, NULL);
+  const char *folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+  return !file ? NULL : *file != '/' && folder ? path_join(folder, file) : string_keep(file);
+}
+
+void debug_locate(struct debug_variable *variable) {
+  int line = 0;
+  dwarf_decl_line(&variable->die, &line);
+  variable->line = line;
+  variable->file = declaring_file(&variable->die);
+}
+
+static void read_location(struct debug_variable *variable) {
+  Dwarf_Attribute attribute;
+  Dwarf_Op *operations;
+  size_t count;
+  if (!dwarf_attr(&variable->die, DW_AT_location, &attribute) ||
+      dwarf_getlocation(&attribute, &operations, &count) != 0 || !count)
+    return;
+  unsigned last = operations[count - 1].atom;
+  variable->is_static = count == 1 && (last == DW_OP_addr || last == DW_OP_addrx);
+  variable->is_thread_local = last == DW_OP_form_tls_address || last == DW_OP_GNU_push_tls_address;
+}
+
+static void add_variable(struct index *index, Dwarf_Die *die, struct scope scope) {
+  const char *name = dwarf_diename(die);
+  if (!name)
+    return;
+  struct debug_variable variable = {
+      .die = scope.function && string_is(name, "this") ? *scope.function : *die,
+      .is_copy = scope.outlined,
+      .common = scope.common};
+  debug_locate(&variable);
+  variable.die = *die;
+  read_location(&variable);
+  variable.is_static = variable.is_static || scope.common || index->of_globals;
+  uint64_t key = pointer_key(string_keep(name));
+  variable_list *list = table_get(&index->by_name, key);
+  if (!list)
+    table_set(&index->by_name, key, list = memory_zeroed(sizeof *list));
+  *LIST_ADD(*list) = variable;
+}
+
+static void add_children(struct index *index, Dwarf_Die *parent, struct scope scope) {
+  Dwarf_Die die;
+  if (scope.depth++ > DEEPEST_SCOPE || dwarf_child(parent, &die) != 0)
+    return;
+  do {
+    struct scope inner = scope;
+    int tag = dwarf_tag(&die);
+    if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) {
+      add_variable(index, &die, scope);
+    } else if (tag == DW_TAG_common_block) {
+      *LIST_ADD(index->common_blocks) = die;
+      inner.common = dwarf_diename(&die);
+      add_children(index, &die, inner);
+    } else if (tag == DW_TAG_subprogram && !index->of_globals) {
+      inner.function = &die;
+      inner.outlined = string_has(dwarf_diename(&die), "omp_");
+      add_children(index, &die, inner);
+    } else if (tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_lexical_block ||
+               (scope.function && tag == DW_TAG_structure_type)) { // gcc's lambdas.
+      add_children(index, &die, inner);
+    }
+  } while (dwarf_siblingof(&die, &die) == 0);
+}
+
+// Gives whether the index is new, and so still empty.
+static bool open_index(const void *identity, struct index **index) {
+  *index = table_get(&indexes, pointer_key(identity));
+  if (*index)
+    return false;
+  table_set(&indexes, pointer_key(identity), *index = memory_zeroed(sizeof **index));
+  return true;
+}
+
+static Dwarf *dwarf_of(const struct frame *frame) {
+  static struct table by_module;
+  static char none;
+  void *dwarf = table_get(&by_module, pointer_key(frame->module));
+  if (!dwarf) {
+    struct binary *binary = frame->module ? binary_open(frame->module) : NULL;
+    dwarf = binary ? binary_dwarf(binary) : NULL;
+    table_set(&by_module, pointer_key(frame->module), dwarf ? dwarf : &none);
+  }
+  return dwarf == &none ? NULL : dwarf;
+}
+
+static struct index *unit_index(const struct frame *frame) {
+  static struct index empty;
+  Dwarf *dwarf = dwarf_of(frame);
+  uint64_t key = digest_number(pointer_key(dwarf), frame->offset);
+  struct index *index = dwarf ? table_get(&index_by_address, key) : &empty;
+  Dwarf_Die unit;
+  for (Dwarf_CU *next = NULL;
+       !index && dwarf_get_units(dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;)
+    if (dwarf_haspc(&unit, (Dwarf_Addr)frame->offset) > 0 && open_index(next, &index))
+      add_children(index, &unit, (struct scope){0});
+  if (dwarf)
+    table_set(&index_by_address, key, index = index ? index : &empty);
+  return index;
+}
+
+static variable_list variables_named(const struct index *index, const char *name) {
+  const variable_list *list = table_get(&index->by_name, pointer_key(name));
+  return list ? *list : (variable_list){0};
+}
+
+const struct debug_variable *debug_find_local(const struct frame *frame, const char *name,
+                                              const char *file, long first_line, long last_line) {
+  const struct debug_variable *best = NULL;
+  variable_list variables = variables_named(unit_index(frame), name);
+  LIST_EACH (variable, variables) {
+    if (variable->line < first_line || variable->line > last_line ||
+        !string_is(path_name(variable->file), path_name(file)))
+      continue;
+    if (!best || (best->is_copy != variable->is_copy ? best->is_copy : variable->line < best->line))
+      best = variable;
+  }
+  return best;
+}
+
+const struct debug_variable *debug_find_global(const struct frame *frame, const char *name) {
+  Dwarf *dwarf = dwarf_of(frame);
+  struct index *index;
+  if (!dwarf)
+    return NULL;
+  if (open_index(dwarf, &index)) {
+    index->of_globals = true;
+    Dwarf_Die unit;
+    for (Dwarf_CU *next = NULL; dwarf_get_units(dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;)
+      add_children(index, &unit, (struct scope){0});
+  }
+  variable_list variables = variables_named(index, name);
+  LIST_EACH (variable, variables)
+    if (string_is(path_name(variable->file), path_name(frame->file)))
+      return variable;
+  return variables.items;
+}
+
+// gfortran may leave out the members' locations, so they are laid out from their sizes.
+static const char *member_at(Dwarf_Die *block, Dwarf_Word offset) {
+  Dwarf_Die member, type, element;
+  Dwarf_Attribute attribute;
+  Dwarf_Word end = 0, size, alignment;
+  for (int last = dwarf_child(block, &member); !last; last = dwarf_siblingof(&member, &member)) {
+    if (!dwarf_formref_die(dwarf_attr(&member, DW_AT_type, &attribute), &type) ||
+        dwarf_aggregate_size(&type, &size) != 0)
+      return NULL;
+    bool is_array = dwarf_formref_die(dwarf_attr(&type, DW_AT_type, &attribute), &element);
+    if (dwarf_tag(is_array ? &element : &type) != DW_TAG_base_type ||
+        dwarf_aggregate_size(is_array ? &element : &type, &alignment) != 0 || !alignment)
+      alignment = 1;
+    alignment = alignment < sizeof(double) ? alignment : sizeof(double);
+    end = (end + alignment - 1) / alignment * alignment + size;
+    if (offset < end)
+      return dwarf_diename(&member);
+  }
+  return NULL;
+}
+
+const char *debug_common_member(const struct frame *frame, const char *block, long offset) {
+  const char *found = NULL;
+  const struct index *index = unit_index(frame);
+  LIST_EACH (die, index->common_blocks) {
+    const char *name = string_is(dwarf_diename(die), block) ? member_at(die, offset) : NULL;
+    if (name && found && !string_is(name, found)) // Procedures may name the same bytes differently.
+      return NULL;
+    found = name ? string_keep(name) : found;
+  }
+  return found;
+}

@@ -1,0 +1,275 @@
+#include "explain/flow.h"
+
+#include "explain/subscripts.h"
+#include "explain/syntax/directive.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { DEEPEST_CALL = 3 };
+
+struct walk {
+  struct flow flow;
+  struct flow_subject subject;
+  bool whole;  // The subject is a scalar, so that a write in a loop of no iterations counts.
+  bool leaves; // A `continue` or `return` may have skipped the writes so far.
+  int depth;
+};
+
+static void walk_node(struct walk *walk, const struct node *node);
+static struct flow flow_at_depth(const struct node *node, struct flow_subject subject, int depth);
+
+static void note_read(struct walk *walk, const struct reference *use) {
+  struct flow *flow = &walk->flow;
+  flow->read = true;
+  // A thread may go on with its partial result, or add it to a total under a guard.
+  bool is_own = flow->written == WRITTEN_SURELY ||
+                (flow->written == WRITTEN_IN_PART &&
+                 (use->reduction || directive_around(use->name->statement, OMP_GUARD)));
+  if (!is_own && !flow->old_read) {
+    flow->old_read = use;
+    flow->surely_old = flow->written == WRITTEN_NEVER && !use->callee;
+  }
+}
+
+static void note_write(struct walk *walk, const struct reference *use, enum written written) {
+  if (!walk->flow.first_write)
+    walk->flow.first_write = use;
+  if (written > walk->flow.written && (use->role != ROLE_UPDATE || !walk->flow.written))
+    walk->flow.written = use->role == ROLE_UPDATE ? WRITTEN_MAYBE : written;
+}
+
+static struct reference *first_use_of(const struct node *function, const struct reference *name) {
+  EACH_REFERENCE (use, function->body, function->end)
+    if (use->role != ROLE_DECLARED && use->name->text == name->name->text)
+      return use;
+  return NULL;
+}
+
+// Follows the subject into a function of the same file.
+static void note_call(struct walk *walk, const struct reference *argument) {
+  const struct node *statement = argument->name->statement;
+  const struct node *function =
+      argument->callee ? table_get(&statement->tree->functions, name_key(argument->callee->text))
+                       : NULL;
+  const struct reference *parameter =
+      function && function->name ? reference_parameter(argument, function) : NULL;
+  struct reference *use = parameter ? first_use_of(function, parameter) : NULL;
+  if (!use || walk->depth == DEEPEST_CALL) {
+    bool fills = argument->callee && argument->first <= argument->callee + 3 &&
+                 token_in(argument->callee, "memset memcpy sprintf snprintf strcpy strncpy");
+    if (fills)
+      note_write(walk, argument, WRITTEN_SURELY);
+    walk->flow.opaque = walk->flow.opaque || !(fills || parameter) || use;
+    return;
+  }
+  struct flow inner = flow_at_depth(
+      function,
+      (struct flow_subject){use, walk->subject.frame, !(parameter->attributes & IS_ALIAS)},
+      walk->depth + 1);
+  walk->flow.opaque = walk->flow.opaque || inner.opaque ||
+                      (inner.first_write && subscripts_follow_work(inner.first_write, function));
+  if (inner.old_read)
+    note_read(walk, argument);
+  if (inner.first_write)
+    note_write(walk, argument, inner.written ? inner.written : WRITTEN_MAYBE);
+}
+
+static bool is_passed_by_reference(const struct reference *use) {
+  const struct node *function =
+      table_get(&use->name->statement->tree->functions, name_key(use->callee->text));
+  const struct reference *parameter =
+      function && function->name ? reference_parameter(use, function) : NULL;
+  return parameter && parameter->attributes & IS_ALIAS;
+}
+
+// What a reference does to the subject itself, as opposed to memory that the subject points to.
+static enum role role_for(const struct walk *walk, struct reference *use) {
+  const struct flow_subject *subject = &walk->subject;
+  if (use->role == ROLE_DECLARED || !object_same_variable(use, subject->use) ||
+      (subject->elements && use->path != subject->use->path && !walk->depth))
+    return ROLE_DECLARED;
+  const struct shape *shape = &object_of(use, subject->frame)->shape;
+  bool fortran = node_is_fortran(use->name->statement);
+  if (subject->elements && !fortran && shape->is_pointer && !shape->indirect && !use->callee)
+    return use->role == ROLE_READ ? ROLE_PASSED : ROLE_DECLARED;
+  if (!subject->elements && shape->indirect && !(use->object->attributes & IS_ALIAS))
+    return ROLE_READ;
+  if (use->role != ROLE_READ)
+    return use->role;
+  bool is_address = !fortran && (shape->is_array || (subject->elements && shape->is_pointer));
+  return is_address || use->method || (use->callee && is_passed_by_reference(use)) ? ROLE_PASSED
+                                                                                   : ROLE_READ;
+}
+
+// Within an expression, reads come first.
+static void walk_expression(struct walk *walk, struct token *first, struct token *end,
+                            enum written written) {
+  const char *name = walk->subject.use->name->text;
+  const struct reference *write = NULL;
+  EACH_TOKEN (token, first, end) {
+    if (token->kind == TOKEN_SIGN && !write && token_in(token, "? && ||"))
+      written = WRITTEN_MAYBE;
+    enum role role =
+        token->text == name && token->reference ? role_for(walk, token->reference) : ROLE_DECLARED;
+    if (role == ROLE_READ || role == ROLE_UPDATE)
+      note_read(walk, token->reference);
+    if (role == ROLE_WRITE || role == ROLE_UPDATE)
+      write = token->reference;
+    if (role == ROLE_PASSED)
+      note_call(walk, token->reference);
+  }
+  if (write)
+    note_write(walk, write, written);
+}
+
+static void walk_head(struct walk *walk, const struct node *node) {
+  struct token *at = node->first, *end = node->body;
+  if (token_in(at, "goto go"))
+    walk->flow.opaque = true;
+  if (token_in(at, "continue cycle return") && walk->flow.written != WRITTEN_SURELY)
+    walk->leaves = true;
+  if (token_is(at, "for") && token_opens(at + 1) && !node_is_fortran(node))
+    end = (++at)->partner, at++;
+  // The step of a `for` comes after its body.
+  for (long part = 0; at < end; at++) {
+    struct token *stop = token_find(at, end, node_is_fortran(node) ? ";" : "; ,");
+    walk_expression(walk, at, stop, part < 2 ? WRITTEN_SURELY : WRITTEN_MAYBE);
+    part += token_is(at = stop, ";");
+  }
+}
+
+static void walk_children(struct walk *walk, const struct node *node) {
+  enum written at_start = walk->flow.written;
+  for (const struct node *child = node->child; child; child = child->next) {
+    if (token_in(child->first, "case default") && child->kind == NODE_SIMPLE &&
+        walk->flow.written > at_start)
+      walk->flow.written = at_start ? at_start : WRITTEN_MAYBE;
+    walk_node(walk, child);
+  }
+}
+
+static void walk_choice(struct walk *walk, const struct node *node) {
+  enum written at_start = walk->flow.written, most = at_start;
+  enum written least = node->exhaustive ? WRITTEN_SURELY : at_start;
+  for (const struct node *child = node->child; child; child = child->next) {
+    if (child->first == child->end && child->next) // Before the first `case`.
+      continue;
+    walk->flow.written = at_start;
+    walk_node(walk, child);
+    least = walk->flow.written < least ? walk->flow.written : least;
+    most = walk->flow.written > most ? walk->flow.written : most;
+  }
+  walk->flow.written =
+      least || !most || !walk->whole ? (walk->whole ? least : most) : WRITTEN_MAYBE;
+}
+
+static void walk_directive(struct walk *walk, const struct node *node) {
+  const char *name = walk->subject.use->name->text;
+  struct flow *flow = &walk->flow;
+  if (node->traits == OMP_SIMD && directive_has_index(node, name)) {
+    walk_head(walk, directive_loop(node, 0));
+    return;
+  }
+  if (!walk->subject.elements &&
+      (directive_lists(node, PRIVATIZING_CLAUSES, name) || directive_has_index(node, name)))
+    return;
+  struct flow before = *flow;
+  flow->first_write = NULL;
+  walk_children(walk, node);
+  // After these, the value that matters may be another thread's.
+  bool hands_over = node->traits & OMP_BARRIER || token_is(node->first + 1, "flush") ||
+                    (flow->first_write && node->traits & ~(OMP_SIMD | OMP_TASKGROUP | OMP_SCOPE));
+  if (hands_over && flow->written)
+    flow->written = node->traits & OMP_FOR && before.written >= WRITTEN_IN_PART ? WRITTEN_IN_PART
+                                                                                : WRITTEN_MAYBE;
+  flow->first_write = before.first_write ? before.first_write : flow->first_write;
+}
+
+static void walk_node(struct walk *walk, const struct node *node) {
+  walk_head(walk, node);
+  enum written at_start = walk->flow.written;
+  if (node->kind == NODE_CHOICE) {
+    walk_choice(walk, node);
+  } else if (node->kind == NODE_DIRECTIVE) {
+    walk_directive(walk, node);
+  } else if (node->kind == NODE_BLOCK) {
+    walk_children(walk, node);
+  } else if (node->kind == NODE_LOOP) {
+    bool leaves = walk->leaves;
+    walk_children(walk, node);
+    walk->leaves = leaves || (walk->leaves && node_find(node, "return"));
+    if (walk->whole && walk->flow.written > at_start)
+      walk->flow.written = at_start ? at_start : WRITTEN_MAYBE;
+  }
+}
+
+static bool is_in_macro(const struct reference *use) {
+  uint64_t key = DIGEST_START;
+  for (const char *at = use->name->text; *at; at++)
+    key = digest_bytes(key, &(char){(char)tolower((unsigned char)*at)}, 1);
+  return table_get(&use->name->statement->tree->tokens.macro_words, key);
+}
+
+static struct walk start_walk(struct flow_subject subject, int depth) {
+  const struct shape *shape = &object_of(subject.use, subject.frame)->shape;
+  bool whole = !subject.use->subscripted && !shape->is_array;
+  return (struct walk){
+      .subject = subject, .whole = whole, .depth = depth, .flow.opaque = is_in_macro(subject.use)};
+}
+
+static struct flow flow_at_depth(const struct node *node, struct flow_subject subject, int depth) {
+  struct walk walk = start_walk(subject, depth);
+  walk_children(&walk, node);
+  if (walk.leaves && walk.flow.written)
+    walk.flow.written = WRITTEN_MAYBE;
+  return walk.flow;
+}
+
+struct flow flow_through(const struct node *node, struct flow_subject subject) {
+  return flow_at_depth(node, subject, 0);
+}
+
+static struct flow flow_after(const struct node *node, struct flow_subject subject) {
+  struct walk walk = start_walk(subject, 0);
+  for (; node->parent && node->kind != NODE_FUNCTION; node = node->parent) {
+    for (const struct node *next = node->next; next && node->parent->kind != NODE_CHOICE;
+         next = next->next)
+      walk_node(&walk, next);
+    if (node->parent->kind == NODE_LOOP) {
+      enum written written = walk.flow.written;
+      walk_node(&walk, node->parent);
+      walk.flow.written = written;
+    }
+  }
+  return walk.flow;
+}
+
+const struct reference *flow_read_after(const struct node *construct, struct flow_subject subject) {
+  return flow_after(construct, subject).old_read;
+}
+
+// Whether a pointer, a lambda or a contained procedure may reach the variable.
+static bool escapes(const struct node *function, const struct reference *variable) {
+  EACH_TOKEN (token, function->body, function->end) {
+    const struct reference *use = token->text == variable->name->text ? token->reference : NULL;
+    if (use && use->role != ROLE_DECLARED && object_same_variable(use, variable) &&
+        (node_around(token->statement, NODE_FUNCTION) != function ||
+         (use->role == ROLE_PASSED && !use->callee)))
+      return true;
+  }
+  return false;
+}
+
+bool flow_is_live_after(const struct node *construct, struct flow_subject subject) {
+  const struct object *object = object_of(subject.use, subject.frame);
+  const struct node *function = node_around(construct, NODE_FUNCTION);
+  struct flow flow = flow_after(construct, subject);
+  if (flow.old_read || flow.opaque || object->function != function || !function ||
+      object->attributes & (IS_ALIAS | IS_IN_COMMON | IS_TARGET | IS_EXTERN) ||
+      (function->name && function->name->text == subject.use->name->text) ||
+      escapes(function, subject.use))
+    return true;
+  return object->attributes & IS_STATIC && !token_is(function->first, "program") &&
+         flow_through(function, subject).old_read;
+}

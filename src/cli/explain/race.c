@@ -1,0 +1,96 @@
+#include "explain/race.h"
+
+#include "base/path.h"
+#include "base/string.h"
+#include "source/source.h"
+
+struct node *frame_statement(const struct frame *frame) {
+  const struct tree *tree = frame->file && !frame->system ? tree_open(frame->file) : NULL;
+  return tree && frame->line ? tree_statement_at(tree, frame->line, frame->column) : NULL;
+}
+
+static void open_side(struct side *side, struct access *access) {
+  const struct site *site = &access->site;
+  *side = (struct side){.access = access,
+                        .frame = site_frame(site),
+                        .writes = string_is(access->action, "write"),
+                        .call_count = 1};
+  // A saved result may be older than the source.
+  if (!side->frame || !side->frame->file ||
+      !string_is(site->source ? site->source : "",
+                 site->line ? source_line(source_open(side->frame->file), site->line) : ""))
+    return;
+  side->in_library = site->via || side->frame != site->stack.items;
+  side->calls[0] = frame_statement(side->frames[0] = side->frame);
+  const struct frame *end = site->stack.items + site->stack.count;
+  for (const struct frame *frame = side->frame + 1; frame != end && side->call_count < MOST_CALLS;
+       frame++)
+    if ((side->calls[side->call_count] = frame_statement(frame)))
+      side->frames[side->call_count++] = frame;
+}
+
+bool race_open(struct race *race, struct finding *finding) {
+  *race = (struct race){.finding = finding};
+  bool has_source = false;
+  LIST_EACH (access, finding->accesses) {
+    struct side *side = LIST_ADD(race->sides);
+    open_side(side, access);
+    has_source = has_source || side->frames[0];
+  }
+  while (race->sides.count < 2)
+    LIST_ADD(race->sides)->call_count = 1;
+  return has_source;
+}
+
+struct node *side_directive(const struct side *side, unsigned traits, struct node **statement) {
+  for (size_t i = 0; i < side->call_count; i++) {
+    struct node *directive = directive_around(side->calls[i], traits | OMP_TEAM | OMP_TASK);
+    if (directive && statement)
+      *statement = side->calls[i];
+    if (directive)
+      return directive->traits & traits ? directive : NULL;
+  }
+  return NULL;
+}
+
+struct reference *side_argument(const struct side *side, const struct reference *use,
+                                size_t depth) {
+  const struct object *object = use->object;
+  if (!(object->attributes & IS_PARAMETER) || !object->function || !object->function->name)
+    return NULL;
+  while (depth < side->call_count && node_contains(object->function, side->calls[depth]))
+    depth++;
+  if (depth == side->call_count || !side->calls[depth])
+    return NULL;
+  struct reference *found = NULL;
+  EACH_REFERENCE (argument, side->calls[depth]->first, side->calls[depth]->body) {
+    if (!argument->callee || argument->callee->text != object->function->name->text ||
+        reference_parameter(argument, object->function) != object->declaration)
+      continue;
+    if (found)
+      return NULL;
+    object_of(found = argument, side->frames[depth]);
+  }
+  return found;
+}
+
+bool race_meet(const struct side *one, const struct side *other, struct node *statements[2]) {
+  for (size_t sum = 0; sum + 1 < one->call_count + other->call_count; sum++)
+    for (size_t i = 0; i <= sum && i < one->call_count; i++) {
+      statements[0] = one->calls[i];
+      statements[1] = sum - i < other->call_count ? other->calls[sum - i] : NULL;
+      const struct node *function = node_around(statements[0], NODE_FUNCTION);
+      if (function && function == node_around(statements[1], NODE_FUNCTION) &&
+          (directive_around(statements[0], OMP_CONCURRENT | OMP_MASTER) ||
+           directive_around(statements[1], OMP_CONCURRENT | OMP_MASTER)))
+        return true;
+    }
+  return false;
+}
+
+const char *race_line(const struct race *race, const struct node *node) {
+  const struct node *own = race->subject->calls[0];
+  return own && own->tree == node->tree
+             ? string_format("line %d", node->first->line)
+             : string_format("%s:%d", path_name(node->tree->file), node->first->line);
+}

@@ -1,0 +1,25 @@
+// Follows a reference's members and subscripts through the types of the debug information.
+#ifndef ARCHER_CLI_SHAPE_H
+#define ARCHER_CLI_SHAPE_H
+
+#include "explain/debug_info.h"
+#include "explain/syntax/reference.h"
+
+// What a reference denotes. All zero is unknown.
+struct shape {
+  bool known;    // Every step could be followed.
+  bool indirect; // A pointer, a C++ reference or a container lies on the way.
+  long size;     // Of a number or a pointer.
+  bool is_number, is_integer, is_pointer, is_array, is_bit_field;
+  bool is_packed;               // An element of a vector<bool> or a bitset.
+  bool is_static_member;        // Of a class.
+  const char *container;        // The standard container that it is, or is an element of: "vector".
+  struct debug_variable member; // The last one on the way, if it has a line.
+};
+
+struct shape shape_of(const struct debug_variable *variable, const struct reference *use);
+// Finds a member of the class that `object`, a `this`, points to.
+bool shape_find_member(const struct debug_variable *object, const char *name,
+                       struct debug_variable *member);
+
+#endif

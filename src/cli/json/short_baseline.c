@@ -1,0 +1,57 @@
+#include "json/short_baseline.h"
+
+#include "base/message.h"
+#include "base/string.h"
+#include "json/decode.h"
+#include "json/encode.h"
+
+#include <string.h>
+
+#define VERSION_MEMBER "archer_baseline"
+
+void short_baseline_write(FILE *stream, baseline_entries entries) {
+  fprintf(stream, "{\"" VERSION_MEMBER "\": %d,\n \"findings\": [", BASELINE_FORMAT);
+  LIST_EACH (entry, entries) {
+    fputs(entry == entries.items ? "\n  {" : ",\n  {", stream);
+    json_layout_write(stream, &json_baseline_entry_layout, entry);
+    fputs("}", stream);
+  }
+  fputs("\n]}\n", stream);
+}
+
+bool short_baseline_is(const char *text) {
+  const char *rest = string_after(strstr(text, "\"" VERSION_MEMBER "\""), "\"" VERSION_MEMBER "\"");
+  return rest && rest[strspn(rest, " \t\r\n")] == ':';
+}
+
+static bool read_entries(json_t *root, const char *path, baseline_entries *entries) {
+  json_int_t format = json_integer_value(json_object_get(root, VERSION_MEMBER));
+  if (format > BASELINE_FORMAT)
+    return message_print("%s has format %lld, which needs a newer archer; this one reads format %d",
+                         path, (long long)format, BASELINE_FORMAT);
+  json_t *array = json_object_get(root, "findings");
+  if (format != BASELINE_FORMAT || !json_is_array(array))
+    return message_print("%s is damaged: \"" VERSION_MEMBER
+                         "\" must be the integer %d, and \"findings\" an array",
+                         path, BASELINE_FORMAT);
+  for (size_t i = 0; i < json_array_size(array); i++) {
+    struct baseline_entry *entry = LIST_ADD(*entries);
+    const char *wrong =
+        json_layout_decode(&json_baseline_entry_layout, json_array_get(array, i), entry);
+    wrong = wrong || entry->fingerprints.count ? wrong : "fingerprints";
+    if (wrong)
+      return message_print("%s is damaged: findings[%zu] has a missing or wrong %s", path, i,
+                           *wrong ? wrong : "type");
+  }
+  return true;
+}
+
+bool short_baseline_read(const char *text, const char *path, baseline_entries *entries) {
+  json_error_t error;
+  json_t *root = json_loads(string_skip_bom(text), JSON_REJECT_DUPLICATES, &error);
+  if (!root)
+    return message_print("%s is damaged or not JSON: line %d: %s", path, error.line, error.text);
+  bool good = read_entries(root, path, entries);
+  json_decref(root);
+  return good;
+}
