@@ -14,6 +14,7 @@
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -84,12 +85,13 @@ static void write_modules(FILE *file, const struct module *module) {
 
 static ssize_t write_out(void *unused, const char *bytes, size_t size) {
   (void)unused;
-  return write(record.descriptor, bytes, size) == (ssize_t)size ? (ssize_t)size : 0;
+  return syscall(SYS_write, record.descriptor, bytes, size) == (ssize_t)size ? (ssize_t)size : 0;
 }
 
 static bool write_file(const char *path) {
   FILE *file = record.stream;
-  record.descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  record.descriptor =
+      (int)syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (record.descriptor < 0)
     return false;
   clearerr(file);
@@ -103,7 +105,8 @@ static bool write_file(const char *path) {
   }
   fputs("end\n", file);
   bool failed = fflush(file) != 0 || ferror(file);
-  return close(record.descriptor) == 0 && !failed;
+  /* TSan's close would crash on a thread that it does not know. */
+  return syscall(SYS_close, record.descriptor) == 0 && !failed;
 }
 
 static void save(void) {

@@ -1,0 +1,144 @@
+/* The members of a team must meet the same worksharing constructs between two barriers. Each keeps
+   a summary, and the primary thread compares them as it leaves the barrier. Compilers copy and merge
+   call sites, so only kinds and counts are compared. A barrier that some members never reach is a
+   deadlock. */
+#include "base/table.h"
+#include "check/check.h"
+#include "check/nesting.h"
+#include "check/roster.h"
+
+#include <inttypes.h>
+
+OPTION(team_mismatch, 1, "report a team whose threads meet different worksharing constructs");
+
+enum { DETAILED = 4 };
+
+struct construct {
+  const void *site;
+  uint64_t count;
+  ompt_work_t kind;
+  enum schedule schedule;
+};
+
+/* Written by its member. Stretches take turns on two, as the primary thread reads the last one. */
+struct summary {
+  _Alignas(CACHE_LINE) uint64_t count;
+  uint64_t hash;
+  struct construct constructs[DETAILED]; /* the first ones, and the last */
+};
+
+static size_t summaries_at;
+
+static struct summary *summary_of(const struct member *member, uint64_t stretch) {
+  return (struct summary *)state_of(member, summaries_at) + stretch % 2;
+}
+
+static uint64_t hash_of(const struct construct *construct) {
+  return table_hash(construct->count, construct->kind << 8 | construct->schedule);
+}
+
+static void on_work_begin(struct thread *thread, struct member *member) {
+  ompt_work_t kind = member->work.kind;
+  if (member->team_size == 1 || kind == ompt_work_distribute || !thread->running->task->implicit)
+    return;
+  struct summary *summary = summary_of(member, member->barriers);
+  struct construct *construct =
+      &summary->constructs[summary->count < DETAILED ? summary->count : DETAILED - 1];
+  construct->site = member->work.site;
+  construct->count = member->work.count;
+  construct->kind = kind == ompt_work_single_other ? ompt_work_single_executor : kind;
+  construct->schedule = member->work.schedule;
+  summary->count++;
+  summary->hash = table_hash(hash_of(construct), summary->hash);
+}
+
+static const struct construct *construct_at(const struct summary *summary, unsigned position) {
+  return position < summary->count ? &summary->constructs[position] : NULL;
+}
+
+/* The first position at which they are seen to differ, or else the last. */
+static unsigned first_difference(const struct summary *one, const struct summary *other) {
+  unsigned at = 0;
+  while (at < DETAILED - 1 && at < one->count && at < other->count &&
+         hash_of(&one->constructs[at]) == hash_of(&other->constructs[at]))
+    at++;
+  return at;
+}
+
+static void add_member(struct finding *finding, const struct member *member,
+                       const struct construct *construct, const void *barrier) {
+  static const char *const schedules[] = {"", " and a static schedule", " and a dynamic schedule",
+                                          " and a guided schedule", ""};
+  int number = (int)member->index;
+  if (!construct)
+    finding_add_site(finding, number, barrier, "reaches the next barrier without it");
+  else if (construct->kind != ompt_work_loop)
+    finding_add_site(finding, number, construct->site, "meets %s", work_name(construct->kind));
+  else
+    finding_add_site(finding, number, construct->site, "meets %s with %" PRIu64 " iterations%s",
+                     work_name(construct->kind), construct->count, schedules[construct->schedule]);
+}
+
+static void report(const struct member *primary, const struct member *other) {
+  uint64_t stretch = primary->barriers - 1;
+  const struct member *members[] = {primary, other};
+  if (summary_of(other, stretch)->count > summary_of(primary, stretch)->count)
+    members[0] = other, members[1] = primary;
+  const struct summary *more = summary_of(members[0], stretch),
+                       *fewer = summary_of(members[1], stretch);
+  unsigned at = first_difference(more, fewer);
+  const struct construct *met = construct_at(more, at), *instead = construct_at(fewer, at);
+  struct finding *finding = finding_begin(KIND_TEAM_MISMATCH, met->site, primary->team->site);
+  if (!finding)
+    return;
+  if (more->count != fewer->count) {
+    finding_detail(finding,
+                   "A worksharing construct is not met by every thread of the team: between two "
+                   "barriers, thread %u meets %" PRIu64 " and thread %u meets %" PRIu64 ".",
+                   members[0]->index, more->count, members[1]->index, fewer->count);
+  } else if (met->kind == instead->kind && met->count != instead->count) {
+    finding_detail(finding,
+                   "Threads of a team meet %s with different bounds, so some of its work "
+                   "is skipped or done twice.",
+                   work_name(met->kind));
+    finding_cure(finding, "Compute the bounds from values that are the same in every thread. If "
+                          "each thread is to run a loop of its own, remove the directive.");
+  } else {
+    finding_detail(finding, "Threads of a team meet different worksharing constructs between two "
+                            "barriers.");
+  }
+  const void *barrier = primary->barrier_site ? primary->barrier_site : primary->team->site;
+  add_member(finding, members[0], met, barrier);
+  add_member(finding, members[1], instead, barrier);
+  finding_end(finding);
+}
+
+static void compare_team(const struct member *primary) {
+  const struct summary *own = summary_of(primary, primary->barriers - 1);
+  for (const struct member *other = roster_first(primary->team); other;
+       other = roster_next(other)) {
+    const struct summary *summary = summary_of(other, primary->barriers - 1);
+    if (summary->count == own->count && summary->hash == own->hash)
+      continue;
+    if (!roster_has_cancelled(primary->team) && !nesting_was_reported(primary->team))
+      report(primary, other);
+    return;
+  }
+}
+
+static void on_barrier_end(struct thread *thread, struct member *member, bool closing) {
+  (void)thread;
+  if (member->index == 0 && has_teammates(member))
+    compare_team(member);
+  struct summary *next = summary_of(member, member->barriers);
+  if (!closing && next->count) /* an unchanged line stays in the primary thread's cache */
+    next->count = next->hash = 0;
+}
+
+static bool start(void) {
+  if (check_start(&option_team_mismatch))
+    summaries_at = STATE_RESERVE(RECORD_MEMBER, struct summary[2]);
+  return option_team_mismatch;
+}
+
+FEATURE = {.start = start, .on = {.work_begin = on_work_begin, .barrier_end = on_barrier_end}};
