@@ -137,7 +137,8 @@ def whole_source(programs):
 int main(int argc, char **argv) {
   int seed = atoi(argv[1]);
   threads = atoi(argv[2]), fault = seed >= 0;
-  omp_lock_t *all[] = {locks, locks + 1, locks + 2, locks + 3, &gate, gated, gated + 1, spare, spare + 1};
+  omp_lock_t *all[] = {locks, locks + 1, locks + 2, locks + 3, &gate, gated, gated + 1,
+                       spare, spare + 1};
   for (int i = 0; i < 9; i++) omp_init_lock(all[i]);
   omp_init_nest_lock(&nested);
 """ + calls + "}\n"
@@ -173,7 +174,8 @@ def main():
         subprocess.run([*shlex.split(args.compile), "-O0", f"-I{inputs}", source, "-o", binary],
                        check=True)
         ways = [(2, "", 1), (3, "", 2), (6, "", 1), (3, "tasking=1 steer=1", 1)]
-        for way, result in zip(ways, pool.map(lambda way: run(binary, args.library, -1, *way), ways)):
+        results = pool.map(lambda way: run(binary, args.library, -1, *way), ways)
+        for way, result in zip(ways, results):
             if result != (0, set(), True):
                 faults.append(f"correct programs, run as {way}: {result}")
         results = pool.map(lambda p: run(binary, args.library, p.seed, 2 + p.seed % 3), programs)

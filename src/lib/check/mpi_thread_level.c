@@ -50,7 +50,8 @@ static struct {
 static _Thread_local struct {
   unsigned routine; /* from a wrapper to `forward` */
   bool is_inside;   /* MPI may call back into the program */
-} caller __attribute__((tls_model("initial-exec")));
+  bool is_main;
+} __archer_mpi_caller __attribute__((tls_model("initial-exec")));
 
 static bool ask(int (*question)(int *), int *answer) {
   int saved_errno = tsan_unseen_begin();
@@ -87,12 +88,11 @@ static struct finding *begin(const struct call *call, const char *needed) {
 }
 
 static void check_funneled(const struct call *call) {
-  static _Thread_local bool is_main __attribute__((tls_model("initial-exec")));
   const struct thread *thread = archer_this_thread;
   int answer = 1;
-  if (!is_main && (!is_active() || !ask(mpi.is_thread_main, &answer)))
+  if (!__archer_mpi_caller.is_main && (!is_active() || !ask(mpi.is_thread_main, &answer)))
     return;
-  is_main = answer;
+  bool is_main = __archer_mpi_caller.is_main = answer;
   const struct member *member = thread && checks_follow_events() ? thread_member(thread) : NULL;
   const void *single = member && has_teammates(member) ? nesting_single_site(thread) : NULL;
   if (is_main && !single)
@@ -131,8 +131,8 @@ static bool check_serialized(const struct call *call, struct import *import) {
 }
 
 __attribute__((noinline)) static long forward(PARAMETERS) {
-  struct import *import = &mpi.imports[caller.routine];
-  enum level level = caller.is_inside ? LEVEL_UNKNOWN : level_now();
+  struct import *import = &mpi.imports[__archer_mpi_caller.routine];
+  enum level level = __archer_mpi_caller.is_inside ? LEVEL_UNKNOWN : level_now();
   if (level == LEVEL_UNKNOWN || level >= LEVEL_MULTIPLE)
     return import->real(ARGUMENTS);
   struct call call = {import, __builtin_return_address(0), thread_number(archer_this_thread)};
@@ -142,9 +142,9 @@ __attribute__((noinline)) static long forward(PARAMETERS) {
   }
   if (!check_serialized(&call, import))
     return import->real(ARGUMENTS);
-  caller.is_inside = true;
+  __archer_mpi_caller.is_inside = true;
   long result = import->real(ARGUMENTS);
-  caller.is_inside = false;
+  __archer_mpi_caller.is_inside = false;
   spin_lock(&mpi.lock);
   mpi.inside.import = NULL;
   spin_unlock(&mpi.lock);
@@ -162,7 +162,7 @@ __attribute__((noinline)) static long forward(PARAMETERS) {
 #define NUMBER(n) ((0##n >> 9) * 64 + (0##n >> 6 & 7) * 16 + (0##n >> 3 & 7) * 4 + (0##n & 7))
 #define DEFINE(n)                                                                                  \
   static long wrapper_##n(PARAMETERS) {                                                            \
-    caller.routine = NUMBER(n);                                                                    \
+    __archer_mpi_caller.routine = NUMBER(n);                                                       \
     return forward(ARGUMENTS);                                                                     \
   }
 #define LIST(n) wrapper_##n,
