@@ -20,8 +20,8 @@ long cells[TASKS], total, chain[64];
 omp_lock_t locks[TASKS];
 
 // The library maps its memory through this function.
-__attribute__((no_sanitize("thread"))) long syscall(long number, long a, long b, long c, long d,
-                                                    long e, long f) {
+__attribute__((disable_sanitizer_instrumentation)) long syscall(long number, long a, long b, long c,
+                                                                long d, long e, long f) {
   static long (*real)(long, ...);
   if (!real)
     real = (long (*)(long, ...))dlsym(RTLD_NEXT, "syscall");
