@@ -1,7 +1,5 @@
 // A team of one waits for its detached and target tasks, which other threads complete.
-// RUN: %cc %s -o %t && %checked %t
-// With no tool too, libomp 14 aborts on the target task.
-// RUN: test %toolchain = llvm14 || %checked %t target
+// RUN: %cc %s -o %t && %checked %t && %checked %t target
 // RUN: %exits 66 %check WITHOUT=join %t 2>&1 | FileCheck %s
 #include "control.h"
 #include "schedule.h"
@@ -51,7 +49,7 @@ static long wait_for_target(void) {
 int main(int argc, char **argv) {
   (void)argv;
   long count = argc > 1 ? wait_for_target() : wait_for_event();
-  // Only a run with a larger team counts as checked.
+  // The runtime must be left in a state in which it can run a larger team.
 #pragma omp parallel num_threads(2)
   post(&written);
   return count != 2;
