@@ -128,6 +128,10 @@ static void cancelled(bool fault) {
     for (int i = 0; i < 20; i++) {
 #pragma omp cancel for
     }
+    share(4);
+  }
+#pragma omp parallel num_threads(3)
+  {
 #pragma omp cancel parallel if (omp_get_thread_num() == 1)
     share(4);
 #pragma omp barrier

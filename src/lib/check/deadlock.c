@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "check/freeze.h"
 #include "check/kernel.h"
+#include "check/roster.h"
 #include "check/stuck.h"
 #include "check/watchdog.h"
 #include "model/thread.h"
@@ -89,6 +90,9 @@ static void explain(struct finding *finding, const struct thread *thread) {
     finding_detail(finding, "Threads wait at a barrier that the rest of their team never reaches.");
     finding_cure(finding, "Have every thread of the team meet the same barriers. A worksharing "
                           "construct without `nowait` ends in one.");
+    if (roster_has_cancelled(look_at(thread)->wait.member->team))
+      finding_cure(finding, " This team has cancelled a construct, and libomp can lose count of "
+                            "barriers when `cancel parallel` closely follows one.");
   }
 }
 

@@ -61,7 +61,7 @@ static bool barrier_is_stuck(const struct wait *wait) {
   const void *event;
   return census.held_up ||
          (census.stuck == wait->member->team_size && !wait_unfulfilled_event(&event) &&
-          ((census.mismatched && !roster_has_cancelled(team)) || nesting_was_reported(team)));
+          (census.mismatched || nesting_was_reported(team)));
 }
 
 static bool awaits(const struct wait *wait, const struct task *task) {
