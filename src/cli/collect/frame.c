@@ -94,8 +94,8 @@ static bool is_openmp_runtime(const struct frame *frame) {
 static bool is_sanitizer(const struct frame *frame) {
   static const char *const modules[] = {"libtsan.", "libclang_rt.", NULL};
   static const char *const folders[] = {"/libsanitizer/", "compiler-rt/lib/", NULL};
-  static const char *const prefixes[] = {"__tsan", "__sanitizer", "__interceptor_",
-                                         "___interceptor_", NULL};
+  static const char *const prefixes[] = {"__tsan",         "__wrap___tsan",   "__sanitizer",
+                                         "__interceptor_", "___interceptor_", NULL};
   // clang links its interceptors into the executable, where only the name gives them away.
   static const char *const intercepted_prefixes[] = {"operator new", "operator delete", "pthread_",
                                                      NULL};

@@ -101,14 +101,12 @@ static void read_finding(struct reader *reader) {
   finding->title = kind ? kind->title : finding->kind;
   finding->help = kind && *kind->help ? kind->help : NULL;
   finding->count = 1;
-  reader->record->process.deadlocked |= kind == kind_row(KIND_DEADLOCK);
+  reader->record->process.deadlocked |= string_is(finding->kind, kind_row(KIND_DEADLOCK)->id);
 }
 
 static void read_stack(struct reader *reader, struct access *access) {
   const char *threads = take_word(reader);
-  if (!string_is(threads, "-"))
-    access->thread =
-        string_format("OpenMP thread%s %s", strpbrk(threads, ",-") ? "s" : "", threads);
+  access->thread = string_is(threads, "-") ? NULL : threads;
   access->action = take_text(reader);
 }
 

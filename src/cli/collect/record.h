@@ -16,7 +16,7 @@ struct record {
   region_list regions;
   region_list loops;
   timer_list timers;
-  LIST(struct finding) findings; // Likewise their frames.
+  LIST(struct finding) findings; // Likewise their frames. Their threads are lists of numbers.
 };
 
 // Gives NULL, or an error that names the file. Free the record in either case.

@@ -97,8 +97,27 @@ static struct finding *merge_groups(struct finding *one, struct finding *other) 
   return one;
 }
 
-static void absorb_report(struct groups *groups, struct finding *group, struct finding *report) {
+// The sanitizer may have lost the earlier access's stack.
+static bool shows_both_sides(const struct finding *race) {
+  return race->accesses.count > 1 && is_located(&race->accesses.items[0]) &&
+         is_located(&race->accesses.items[1]);
+}
+
+static void adopt_pair(struct finding *group, struct finding *report, const char *raw) {
+  LIST_EACH (access, group->accesses)
+    move_access(report, access);
+  LIST_FREE(group->accesses);
+  group->accesses = report->accesses;
+  report->accesses = (__typeof__(report->accesses)){0};
+  group->detail = report->detail;
+  group->raw = spool_write(raw, strlen(raw));
+}
+
+static void absorb_report(struct groups *groups, struct finding *group, struct finding *report,
+                          const char *raw) {
   add_totals(group, report);
+  if (finding_is_race(report) && shows_both_sides(report) && !shows_both_sides(group))
+    adopt_pair(group, report, raw);
   LIST_EACH (access, report->accesses)
     if (finding_is_race(report) && is_located(access) &&
         !find_group(groups, line_key(report, access)))
@@ -130,7 +149,7 @@ void group_add(struct groups *groups, struct finding *report, const char *raw) {
       group = group ? merge_groups(group, other) : other;
   }
   if (group)
-    absorb_report(groups, group, report);
+    absorb_report(groups, group, report, raw);
   else
     group = start_group(groups, report, raw);
   LIST_EACH (key, keys)

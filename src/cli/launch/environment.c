@@ -20,6 +20,8 @@ static const char default_options[] =
     "atexit_sleep_ms=0 "
     // With exitcode=0, a test driver would otherwise see a crash as a success.
     "abort_on_error=1 handle_abort=1 handle_sigill=1 "
+    // Older runtimes search all earlier racy addresses at each new one.
+    "suppress_equal_addresses=0 "
     "die_after_fork=0 allow_addr2line=1";
 
 // The verdict depends on these.

@@ -105,9 +105,13 @@ static void print_site_heading(const struct terminal *terminal, const char *acti
 static void print_access(const struct terminal *terminal, const struct access *access,
                          bool in_full) {
   const char *action = wording_action(access);
+  // The library words what a thread does as the rest of a sentence.
+  bool thread_leads = string_after(access->thread, "OpenMP thread");
+  if (thread_leads)
+    action = string_format("%s: %s,", access->thread, action);
   const struct site site = wording_site(&access->site, access->statement);
   print_site_heading(terminal, in_full ? action : string_format("also %s", action), &site);
-  if (access->thread && in_full)
+  if (access->thread && in_full && !thread_leads)
     print(terminal, PLAIN, ", %s", access->thread);
   print(terminal, PLAIN, "%s\n", access->known && access->fingerprint ? " (in the baseline)" : "");
   if (access->statement.text)

@@ -290,6 +290,16 @@ static void add_findings(struct text *line, const struct view *view) {
                        string_format("%s%sproblem", novel, verdict->new_races ? "other " : "")));
 }
 
+static void add_broken_rules(struct text *line, finding_list findings) {
+  struct text titles = {0};
+  LIST_EACH (finding, findings)
+    if ((*finding)->help && !(*finding)->known && finding_role(*finding) == ROLE_FAILS_RUN &&
+        !string_has(titles.data, (*finding)->title))
+      text_add_item(&titles, ", ", (*finding)->title);
+  if (titles.data)
+    text_add(line, string_format(" (%s)", text_finish(&titles)));
+}
+
 static void add_set_aside(struct text *line, const struct result *result) {
   struct text libraries = {0};
   LIST_EACH (finding, result->findings.set_aside)
@@ -307,6 +317,7 @@ const char *wording_summary(const struct view *view) {
   struct text line = {0};
   if (verdict->outcome == OUTCOME_FINDINGS) {
     add_findings(&line, view);
+    add_broken_rules(&line, view->result->findings.reported);
   } else if (verdict->outcome >= OUTCOME_FAILED) {
     text_add(&line, verdict->known ? "no new race found: " : "no race found: ");
     add_extent(&line, view->result);

@@ -5,6 +5,7 @@
 #include "collect/frame.h"
 
 #include <dwarf.h>
+#include <string.h>
 
 static void add_frame(struct site *site, struct frame frame, const char *symbol) {
   frame.function = function_name_demangled(symbol);
@@ -57,6 +58,34 @@ static void add_call(struct site *site, struct binary *binary, struct frame fram
   add_frame(site, frame, function ? function->name : NULL);
 }
 
+// Threads that run one line are at different addresses, or inside different runtime functions.
+static uint64_t key_of_lines(const struct access *access) {
+  uint64_t key = digest_string(DIGEST_START, access->action);
+  LIST_EACH (frame, access->site.stack)
+    if (frame->file)
+      key = digest_number(digest_string(key, frame->file), frame->line);
+    else
+      key = digest_string(key, frame->function ? frame->function : frame->module);
+  return key;
+}
+
+static void merge_equal_stacks(struct finding *finding) {
+  struct table first_by_key = {0};
+  size_t kept = 0;
+  LIST_EACH (access, finding->accesses) {
+    struct access *first = table_get(&first_by_key, key_of_lines(access));
+    if (first && first->thread && access->thread) {
+      first->thread = string_format("%s,%s", first->thread, access->thread);
+      LIST_FREE(access->site.stack);
+    } else {
+      finding->accesses.items[kept] = *access;
+      table_set(&first_by_key, key_of_lines(access), &finding->accesses.items[kept++]);
+    }
+  }
+  finding->accesses.count = kept;
+  table_free(&first_by_key, NULL);
+}
+
 void stacks_symbolize(const struct record *record, struct finding *finding) {
   LIST_EACH (access, finding->accesses) {
     frame_list addresses = access->site.stack;
@@ -71,4 +100,9 @@ void stacks_symbolize(const struct record *record, struct finding *finding) {
     }
     LIST_FREE(addresses);
   }
+  merge_equal_stacks(finding);
+  LIST_EACH (access, finding->accesses)
+    if (access->thread)
+      access->thread = string_format("OpenMP thread%s %s", strpbrk(access->thread, ",-") ? "s" : "",
+                                     access->thread);
 }
