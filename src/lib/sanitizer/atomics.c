@@ -6,12 +6,12 @@
 
 /* Each release costs TSan memory and a tick of its clock, and hides the races of what came between
    the fence and the write. */
-enum { RECENT_READS = 16, WRITES_AFTER_FENCE = 256 };
+enum { RECENT_READS = 32, WRITES_AFTER_FENCE = 256 };
 
 /* Not in the thread's record, since threads that never use OpenMP have fences too. */
 static _Thread_local struct {
-  void *reads[RECENT_READS]; /* in turn; NULL once acquired */
-  unsigned next_read, writes_to_release;
+  void *reads[RECENT_READS]; /* by a hash of the address; NULL once acquired */
+  unsigned writes_to_release;
   bool has_reads;
 } __archer_fences __attribute__((tls_model("initial-exec")));
 
@@ -46,23 +46,15 @@ void atomics_fence(int order) {
 }
 
 /* A fence may yet come for the read that makes room, so that one acquires at once. */
-static void remember(void *address) {
-  bool known = false;
-  for (int i = 0; i < RECENT_READS; i++)
-    known |= __archer_fences.reads[i] == address;
-  if (known)
-    return;
-  void **oldest = &__archer_fences.reads[++__archer_fences.next_read % RECENT_READS];
-  if (*oldest && atomic_load_explicit(&anything_released, memory_order_relaxed))
-    __tsan_acquire(*oldest);
-  *oldest = address;
-  __archer_fences.has_reads = true;
-}
-
 static inline void note_read(void *address, int order) {
-  if (!acquires(order) &&
-      __archer_fences.reads[__archer_fences.next_read % RECENT_READS] != address)
-    remember(address);
+  uintptr_t word = (uintptr_t)address / sizeof(int);
+  void **read = &__archer_fences.reads[(word ^ word / RECENT_READS) % RECENT_READS];
+  if (acquires(order) || *read == address)
+    return;
+  if (atomic_load_explicit(&anything_released, memory_order_relaxed) && *read)
+    __tsan_acquire(*read);
+  *read = address;
+  __archer_fences.has_reads = true;
 }
 
 static inline int order_of_write(int order) {

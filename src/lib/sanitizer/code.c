@@ -94,7 +94,7 @@ void *code_function_with_check(const char *text) {
   const unsigned char *string = CAN_DECODE ? find_text(text) : NULL;
   unsigned char *found = NULL;
   for (const unsigned char *at = code_start; string && at + 2 + OPERAND <= code_end; at++) {
-    if (at[0] != LEA || target_of(at + 2) != string)
+    if (target_of(at + 2) != string || *at != LEA)
       continue;
     unsigned char *function = function_holding(at);
     if (found && function != found)
@@ -148,7 +148,7 @@ bool code_redirect(void *function, void *wrapper) {
   int count = 0;
   bool called = false; /* what is only jumped to is a cold part of a function */
   for (unsigned char *at = code_start; function && at + 1 + OPERAND <= code_end; at++) {
-    if ((*at != CALL && *at != JUMP) || target_of(at + 1) != function)
+    if (target_of(at + 1) != function || (*at != CALL && *at != JUMP))
       continue;
     if (count == MOST_CALLS)
       return false;
