@@ -46,8 +46,11 @@ static void choose(struct thread *thread, const struct member *member, const voi
   uintptr_t region = (uintptr_t)member->team->site ^ (uintptr_t)member->team_size << 48;
   struct stretch *stretch = table_find(&sampler->stretches, (uintptr_t)site, region);
   /* Stretches with no known site would share one count, which must not thin them out. */
-  if (!stretch && site && (stretch = pool_get(&sampler->pool, sizeof *stretch)))
-    table_insert(&sampler->stretches, &stretch->entry, (uintptr_t)site, region);
+  if (!stretch && site) {
+    stretch = pool_get(&sampler->pool, sizeof *stretch);
+    if (stretch)
+      table_insert(&sampler->stretches, &stretch->entry, (uintptr_t)site, region);
+  }
   _Atomic enum choice *choice = state_of(member->team, in_team);
   atomic_store_explicit(&choice[member->barriers % 2],
                         !stretch || is_picked(stretch->runs++) ? CHECK : SKIP,

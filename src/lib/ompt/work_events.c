@@ -23,7 +23,9 @@ static void on_work(ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_
     return;
   }
   bool scheduled = (int)kind >= WORK_LOOP_STATIC && (int)kind <= WORK_LOOP_OTHER;
-  member->work.kind = scheduled ? ompt_work_loop : kind;
+  member->work.kind = kind;
+  if (scheduled)
+    member->work.kind = ompt_work_loop;
   member->work.schedule =
       scheduled ? (int)kind - WORK_LOOP_STATIC + SCHEDULE_STATIC : SCHEDULE_UNKNOWN;
   member->work.site = runtime_site(code);

@@ -43,8 +43,11 @@ static struct region *region_of(struct counts *counts, const struct team *team,
   bool league = team->kind == TEAM_LEAGUE;
   uintptr_t subkey = (uintptr_t)team->level << 33 | (uintptr_t)team_size << 1 | league;
   struct region *region = table_find(&counts->regions, (uintptr_t)team->site, subkey);
-  if (region || !(region = pool_get(&counts->pool, sizeof *region)))
+  if (region)
     return region;
+  region = pool_get(&counts->pool, sizeof *region);
+  if (!region)
+    return NULL;
   region->module = module_of(team->site);
   region->team_size = team_size;
   region->level = team->level;
@@ -61,7 +64,9 @@ static void on_stretch_begin(struct thread *thread, struct member *member, const
     return;
   struct counts *counts = counts_of(thread);
   struct unchecked_run *run = state_of(member, in_member);
-  if (member->barriers == 0 && (run->region = region_of(counts, team, member->team_size))) {
+  if (member->barriers == 0)
+    run->region = region_of(counts, team, member->team_size);
+  if (member->barriers == 0 && run->region) {
     run->region->runs++;
     run->region->paused += run->paused = thread->paused;
     if (member->team_size > counts->largest_team)

@@ -28,7 +28,7 @@ void *hooks_runtime_function(const char *name) {
 
 /* What follows `prefix`, or NULL. TSan's strcmp would make large programs slow to start. */
 static const char *after(const char *text, const char *prefix) {
-  while (*prefix && *text == *prefix)
+  while (text && *prefix && *text == *prefix)
     text++, prefix++;
   return *prefix ? NULL : text;
 }
@@ -69,9 +69,9 @@ static void *real_function(const struct hook *hook) {
 /* An interceptor calls libc through a pointer, which is __interception::real_NAME. */
 static bool hook_interceptor(const char *name, const ElfW(Sym) * symbol, void *module) {
   static const char prefix[] = "_ZN14__interception", real[] = "real_";
-  if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT || !after(name, prefix))
+  name = ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT ? after(name, prefix) : NULL;
+  if (!name)
     return false;
-  name = after(name, prefix);
   while (*name >= '0' && *name <= '9')
     name++;
   name = after(name, real);

@@ -21,9 +21,9 @@ int main() {
   } else {
     await(&written, 1);
     if (without("cancel")) {
-      Reader();
-      post(&looked);
+      Reader too_early;
     }
+    post(&looked);
     Reader on_leaving;
     for (;; sched_yield()) {
 #pragma omp cancellation point parallel

@@ -9,7 +9,7 @@
 
 void __tsan_flush_memory(void);
 
-enum { COUNT = 1 << 14, ROUNDS = 30 };
+enum { COUNT = 1 << 14, ROUNDS = 100 };
 long values[COUNT], late;
 int wiped, busy, written;
 
