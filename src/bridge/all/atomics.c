@@ -4,6 +4,8 @@
 #include <stdint.h>
 
 #define HIDDEN __attribute__((weak, visibility("hidden")))
+// GNU ld also wraps the calls of the shared libraries that it reads, and refuses a hidden wrapper.
+#define PROTECTED __attribute__((weak, visibility("protected")))
 #define EACH_CALL(DO) ATOMICS(DO, DO, DO, DO) DO(__tsan_atomic_thread_fence)
 
 #define INDEX(name) SLOT##name,
@@ -27,7 +29,7 @@ typedef uint64_t call(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
 
 #define WRAP(name)                                                                                 \
   call __real_##name;                                                                              \
-  HIDDEN uint64_t __wrap_##name(uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e) {      \
+  PROTECTED uint64_t __wrap_##name(uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e) {   \
     call *target = (call *)__atomic_load_n(&__archer_slots[SLOT##name].target, __ATOMIC_RELAXED);  \
     if (target)                                                                                    \
       return target(a, b, c, d, e);                                                                \

@@ -42,8 +42,10 @@ static bool is_picked(uint64_t earlier_runs) {
 
 static void choose(struct thread *thread, const struct member *member, const void *site) {
   struct sampler *sampler = state_of(thread, in_thread);
-  /* Code addresses have 48 bits. */
-  uintptr_t region = (uintptr_t)member->team->site ^ (uintptr_t)member->team_size << 48;
+  /* Code addresses have 48 bits. Before libomp 19, the closing barrier comes here too, and has the
+     site of its region. */
+  uintptr_t region = (uintptr_t)member->team->site ^ (uintptr_t)member->team_size << 49 ^
+                     (uintptr_t)(member->barriers > 0) << 48;
   struct stretch *stretch = table_find(&sampler->stretches, (uintptr_t)site, region);
   /* Stretches with no known site would share one count, which must not thin them out. */
   if (!stretch && site) {

@@ -16,8 +16,10 @@ bool runtime_attach(ompt_function_lookup_t lookup) {
   SECTION_EACH (const struct callback, callback, archer_callbacks) {
     if (callback->listener && !*(const ompt_callback_t *)callback->listener)
       continue;
-    if (set_callback(callback->event, callback->function) != ompt_set_always && callback->required)
+    bool raised = set_callback(callback->event, callback->function) == ompt_set_always;
+    if (!raised && callback->required)
       return false;
+    runtime.lacks_dispatch |= !raised && callback->event == ompt_callback_dispatch;
   }
   return true;
 }

@@ -11,6 +11,7 @@ extern struct runtime {
   ompt_get_task_info_t get_task_info;
   ompt_get_task_memory_t get_task_memory;
   void (*barrier)(void); /* may be NULL */
+  int lacks_dispatch;    /* libomp 14 and 15 raise no such event */
 
   atomic_bool has_taskloops;
 } runtime;

@@ -44,6 +44,24 @@ static void on_dispatch(ompt_data_t *parallel_data, ompt_data_t *task_data, int 
          kind == DISPATCH_SECTION ? 0 : ((const struct dispatch_chunk *)instance.ptr)->iterations);
 }
 
+/* In place of that event, for the dynamic loops of clang's code, which count upwards by one. */
+#define NEXT_CHUNK_HOOK(name, type)                                                                \
+  HOOK_IF(                                                                                         \
+      &runtime.lacks_dispatch, HOOK_PROGRAM, int, name,                                            \
+      (void *location, int id, int *is_last, const type *first, const type *last, void *step)) {   \
+    int has_chunk = real_##name(location, id, is_last, first, last, step);                         \
+    struct member *member =                                                                        \
+        has_chunk && archer_this_thread ? thread_member(archer_this_thread) : NULL;                \
+    if (member)                                                                                    \
+      EMIT(dispatch, archer_this_thread, member, *last - *first + 1);                              \
+    return has_chunk;                                                                              \
+  }
+
+NEXT_CHUNK_HOOK(__kmpc_dispatch_next_4, uint32_t)
+NEXT_CHUNK_HOOK(__kmpc_dispatch_next_4u, uint32_t)
+NEXT_CHUNK_HOOK(__kmpc_dispatch_next_8, uint64_t)
+NEXT_CHUNK_HOOK(__kmpc_dispatch_next_8u, uint64_t)
+
 static void on_masked(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel_data,
                       ompt_data_t *task_data, const void *code) {
   (void)parallel_data;
