@@ -6,7 +6,7 @@ function(archer_add_bridge name folder)
   set_target_properties(${name}-objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${name}-objects PRIVATE ${PROJECT_SOURCE_DIR}/src)
   # Tail calls and no debug information keep it out of the user's stacks.
-  target_compile_options(${name}-objects PRIVATE -O2 -g0 -fno-builtin -fno-lto -fno-sanitize=all)
+  target_compile_options(${name}-objects PRIVATE -O2 -g0 -fno-builtin -fno-plt -fno-lto -fno-sanitize=all)
   set(stem ${PROJECT_BINARY_DIR}/${name})
   add_custom_command(OUTPUT ${stem}.o ${stem}.flags
     COMMAND ${CMAKE_LINKER} -r -o ${stem}.o $<TARGET_OBJECTS:${name}-objects>

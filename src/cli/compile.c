@@ -2,6 +2,7 @@
 #include "base/message.h"
 #include "subcommands.h"
 #include "toolchain/capture.h"
+#include "toolchain/choice.h"
 #include "toolchain/command.h"
 #include "toolchain/flang.h"
 

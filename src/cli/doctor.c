@@ -6,7 +6,9 @@
 #include "pipeline.h"
 #include "subcommands.h"
 #include "toolchain/capture.h"
+#include "toolchain/choice.h"
 #include "toolchain/locate.h"
+#include "toolchain/plugin.h"
 
 #include <string.h>
 #include <sys/resource.h>
@@ -114,6 +116,19 @@ static bool check_library(struct doctor *doctor) {
   return library;
 }
 
+static void show_plugin(const struct compiler *compiler) {
+  const char *why_not = "it is for clang and flang";
+  const char *plugin =
+      compiler->family == FAMILY_CLANG ? plugin_for(compiler->words, &why_not) : NULL;
+  if (plugin)
+    pass("plugin", plugin);
+  else
+    print_row("note", "plugin",
+              string_format("not used: %s. It makes checked programs faster, most of all under "
+                            "--sample, and checks masked accesses and `simd` lanes",
+                            why_not));
+}
+
 static bool check_compiler(struct doctor *doctor) {
   struct compiler compiler;
   const char *error;
@@ -126,6 +141,7 @@ static bool check_compiler(struct doctor *doctor) {
     pass("compiler", compiler.words.items[compiler.words.count - 1]);
     pass("libomp", compiler.family == FAMILY_CLANG ? "the compiler's own" : locate_libomp());
     pass("TSan runtime", "the compiler's own");
+    show_plugin(&compiler);
   } else {
     diagnose(doctor, BUILDING,
              string_format("%s cannot build the probe: %s", compiler.words.items[0], error),

@@ -20,6 +20,7 @@ struct binary {
   long modified;
   bool examined; // The members below are read on first use.
   struct machine machine;
+  plugin_site_list plugin_sites;
   bool instrumented;
   struct table places;
 };
@@ -111,7 +112,21 @@ static void examine(struct binary *binary) {
     return;
   binary->examined = true;
   machine_read(&binary->machine, binary->module);
-  binary->instrumented = instrumentation_is_anywhere(&binary->machine);
+  binary->plugin_sites = plugin_sites_read(binary->elf);
+  binary->instrumented =
+      binary->plugin_sites.count || instrumentation_is_anywhere(&binary->machine);
+}
+
+plugin_site_list binary_plugin_sites(struct binary *binary) {
+  examine(binary);
+  return binary->plugin_sites;
+}
+
+bool binary_function_has_plugin(struct binary *binary, uint64_t address) {
+  examine(binary);
+  const struct symbol *function =
+      binary->plugin_sites.count ? machine_function_at(&binary->machine, address) : NULL;
+  return function && plugin_sites_within(binary->plugin_sites, function->start, function->size);
 }
 
 struct machine *binary_machine(struct binary *binary) {
@@ -201,8 +216,9 @@ static const struct code_place *find_place(struct binary *binary, uint64_t addre
   place->function = function ? function_name_of(function->name) : NULL;
   Dwarf_Die unit;
   bool has_unit = binary_find_unit(binary, address, &unit);
-  place->instrumented = binary->instrumented &&
-                        instrumentation_covers(&binary->machine, function, has_unit ? &unit : NULL);
+  place->instrumented = binary->instrumented && (binary_function_has_plugin(binary, address) ||
+                                                 instrumentation_covers(&binary->machine, function,
+                                                                        has_unit ? &unit : NULL));
   if (has_unit)
     find_line(&unit, address, is_entry, place);
   table_set(&binary->places, key, place);

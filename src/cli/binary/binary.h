@@ -2,6 +2,7 @@
 #ifndef ARCHER_CLI_BINARY_H
 #define ARCHER_CLI_BINARY_H
 
+#include "binary/plugin_sites.h"
 #include "binary/x86/machine.h"
 #include "model/finding.h"
 
@@ -25,6 +26,9 @@ long binary_modified(const struct binary *binary);
 const char *binary_first_needed(const struct binary *binary, const char *const *prefixes);
 // Whether any of its code is.
 bool binary_is_instrumented(struct binary *binary);
+plugin_site_list binary_plugin_sites(struct binary *binary);
+// Whether the function that holds an address was built with the plugin. False without symbols.
+bool binary_function_has_plugin(struct binary *binary, uint64_t address);
 
 struct code_place {
   const char *function;

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/string.h"
+#include "binary/forks.h"
 #include "binary/function_name.h"
-#include "binary/x86/forks.h"
 #include "binary/x86/instrumentation.h"
 
 #include <dwarf.h>
@@ -117,7 +117,9 @@ static void follow_calls(struct search *search, const struct symbol *function) {
 static void examine(struct search *search, const struct symbol *function) {
   Dwarf_Die unit;
   bool has_unit = binary_find_unit(search->binary, function->start, &unit);
-  if (instrumentation_covers(search->machine, function, NULL)) {
+  if (binary_function_has_plugin(search->binary, function->start)) {
+    follow_calls(search, function);
+  } else if (instrumentation_covers(search->machine, function, NULL)) {
     follow_calls(search, function);
     if (has_unit)
       find_skipped_widths(search, function, &unit);

@@ -1,7 +1,7 @@
 #include "symbolize/sites.h"
 
 #include "base/string.h"
-#include "binary/x86/forks.h"
+#include "binary/forks.h"
 #include "source/source.h"
 
 #include <string.h>

@@ -5,15 +5,15 @@
 #include "toolchain/arguments.h"
 #include "toolchain/flags.h"
 #include "toolchain/locate.h"
+#include "toolchain/plugin.h"
 #include "toolchain/words.h"
 
 #include <stdint.h>
 #include <string.h>
 
-void command_add_llvm_options(string_list *command) {
-  static const char *const options[] = {LLVM_OPTIONS, LLVM_SCALAR_OPTIONS};
+static void add_llvm_options(string_list *command, const char *const *options) {
   string_list words = arguments_expand(*command);
-  for (size_t i = 0; i < COUNT_OF(options); i++) {
+  for (size_t i = 0; options[i]; i++) {
     const char *name = string_slice(options[i], strcspn(options[i], "="));
     bool given = false;
     LIST_EACH (word, words)
@@ -22,6 +22,14 @@ void command_add_llvm_options(string_list *command) {
       WORDS_ADD(command, "-mllvm", string_format("-%s", options[i]));
   }
   LIST_FREE(words);
+}
+
+void command_add_llvm_options(string_list *command, const char *plugin) {
+  add_llvm_options(command, (const char *[]){LLVM_OPTIONS, NULL});
+  if (plugin)
+    WORDS_ADD(command, string_format("-fpass-plugin=%s", plugin));
+  else
+    add_llvm_options(command, (const char *[]){LLVM_SCALAR_OPTIONS, NULL});
 }
 
 // Under -Werror clang would refuse flags that a step, such as assembling, has no use for.
@@ -40,7 +48,8 @@ static void add_checking_flags(string_list *command, enum family family) {
 static void add_overriding_flags(string_list *command, const struct compiler *compiler) {
   if (compiler->family == FAMILY_CLANG) {
     WORDS_ADD(command, MAY_BE_UNUSED, C_FLAGS, CLANG_FLAGS);
-    command_add_llvm_options(command);
+    const char *why_not;
+    command_add_llvm_options(command, plugin_for(compiler->words, &why_not));
     WORDS_ADD(command, MUST_BE_USED);
   } else if (compiler->family == FAMILY_GCC) {
     WORDS_ADD(command, GCC_FLAGS);

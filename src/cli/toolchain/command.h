@@ -5,7 +5,8 @@
 #include "toolchain/compiler.h"
 
 // Adds each of Archer's -mllvm options that the command lacks: clang 14 refuses one given twice.
-void command_add_llvm_options(string_list *command);
+// With no plugin, those keep the code free of vectors.
+void command_add_llvm_options(string_list *command, const char *plugin);
 // The whole command line for the user's arguments; flang's is for flang_run. False sets `error`.
 bool command_make(const struct compiler *compiler, string_list arguments, string_list *command,
                   const char **error);

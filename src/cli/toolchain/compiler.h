@@ -1,4 +1,4 @@
-// Chooses a compiler that can make a checked build.
+// The languages, and the compilers for them.
 #ifndef ARCHER_CLI_COMPILER_H
 #define ARCHER_CLI_COMPILER_H
 
@@ -23,13 +23,5 @@ struct compiler {
   const struct language *language;
   enum family { FAMILY_GCC, FAMILY_CLANG, FAMILY_FLANG } family;
 };
-
-// The compiler that the user named, else the first that works. False if there is none;
-// `error` then says why. Free `words` in either case.
-bool compiler_choose(struct compiler *compiler, const struct language *language,
-                     const char **error);
-// Builds `code` as a checked program at `program`, with its source beside it. False sets `error`.
-bool compiler_build(const struct compiler *compiler, const char *code, const char *program,
-                    const char **error);
 
 #endif

@@ -9,6 +9,7 @@
 #include "toolchain/flags.h"
 #include "toolchain/ir.h"
 #include "toolchain/jobs.h"
+#include "toolchain/plugin.h"
 #include "toolchain/words.h"
 
 #include <errno.h>
@@ -76,7 +77,9 @@ static int compile(const struct build *build, string_list step, const struct act
   WORDS_ADD(&back, build->clang, "-fsanitize=thread", "-Wno-override-module", CLANG_FLAGS,
             words_find(step, "-pic-level") ? "-fPIC" : "-fno-pic", ir, "-o", target);
   words_add_array(&back, action->of_clang);
-  command_add_llvm_options(&back);
+  const char *clang = build->clang, *why_not;
+  const char *plugin = plugin_for((string_list){&clang, 1}, &why_not);
+  command_add_llvm_options(&back, plugin);
   LIST_EACH (word, step)
     if (string_after(*word, "-O"))
       *LIST_ADD(back) = *word;
@@ -85,7 +88,10 @@ static int compile(const struct build *build, string_list step, const struct act
   *value_of(front, "-o") = ir;
   // Without the attribute, flang's optimizer may add loads that the program does not make.
   WORDS_ADD(&front, "-mllvm", "-force-attribute=sanitize_thread");
-  command_add_llvm_options(&front);
+  command_add_llvm_options(&front, NULL);
+  // The plugin finds ranges in loops as they were written. clang unrolls them afterwards.
+  if (plugin)
+    WORDS_ADD(&front, "-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false");
   int status = run_step(build, front);
   if (!status && !ir_mark_for_sanitizer(ir))
     status = give_up(build, string_format("cannot rewrite %s: %s", ir, strerror(errno)));

@@ -1,6 +1,6 @@
 // A call's own line is a weak guide to its directive: gcc's is often a neighbour's, and a call that
 // clang made of two has none. The body that is passed starts at the directive's line under both.
-#include "binary/x86/forks.h"
+#include "binary/x86/decode_forks.h"
 
 #include "base/string.h"
 
@@ -53,10 +53,6 @@ static const struct entry_point *entry_point_of(const char *callee) {
     if (string_after(callee, entry_points[i].prefix))
       return &entry_points[i];
   return NULL;
-}
-
-bool forks_is_body(const struct symbol *function) {
-  return string_has(function->name, ".omp_outlined") || string_has(function->name, "._omp_fn.");
 }
 
 // lea body(%rip), REGISTER or, in a position-dependent executable, mov $body, REGISTER.
@@ -202,7 +198,7 @@ static void add_call(struct scan *scan, struct forks *forks, const struct call *
     add_body(scan, fork, load->body);
 }
 
-static void read_forks(struct forks *forks, struct binary *binary) {
+void decode_forks(struct forks *forks, struct binary *binary) {
   static const char *const starters[] = {"__kmpc_fork_",  "__kmpc_serialized_parallel",
                                          "GOMP_parallel", "GOMP_teams_reg",
                                          "GOMP_task",     NULL};
@@ -217,7 +213,7 @@ static void read_forks(struct forks *forks, struct binary *binary) {
        call.end = call.start + 1) {
     const struct entry_point *entry = entry_point_of(call.callee);
     const struct symbol *function = entry ? machine_function_at(scan.machine, call.start) : NULL;
-    if (!entry ||
+    if (!entry || binary_function_has_plugin(binary, call.start) ||
         (function && string_starts_any(function->name, (const char *[]){"__kmp", "GOMP_", NULL})))
       continue;
     if (function != scan.function) {
@@ -227,26 +223,4 @@ static void read_forks(struct forks *forks, struct binary *binary) {
     add_call(&scan, forks, &call, entry);
   }
   finish_function(&scan, forks);
-}
-
-const struct forks *forks_of(struct binary *binary) {
-  static struct table known;
-  uint64_t key = digest_number(DIGEST_START, (uintptr_t)binary);
-  struct forks *forks = table_get(&known, key);
-  if (!forks) {
-    table_set(&known, key, forks = memory_zeroed(sizeof *forks));
-    read_forks(forks, binary);
-  }
-  return forks;
-}
-
-static int compare_with_offset(const void *key, const void *item) {
-  uint64_t offset = *(const uint64_t *)key, other = ((const struct fork *)item)->offset;
-  return (offset > other) - (offset < other);
-}
-
-const struct fork *forks_find(const struct forks *forks, uint64_t offset) {
-  return forks->calls.count ? bsearch(&offset, forks->calls.items, forks->calls.count,
-                                      sizeof(struct fork), compare_with_offset)
-                            : NULL;
 }

@@ -1,11 +1,13 @@
 // The calls in a binary that hand an outlined body to the OpenMP runtime.
-#ifndef ARCHER_CLI_FORKS_H
-#define ARCHER_CLI_FORKS_H
+#ifndef ARCHER_CLI_FORK_H
+#define ARCHER_CLI_FORK_H
 
+#include "base/string.h"
 #include "binary/binary.h"
 
 struct fork {
-  uint64_t offset;  // The return address, which is how a run record names it.
+  uint64_t offset;  // The return address, which is how a run record names it,
+  uint64_t slack;   // or up to this many bytes after it.
   const char *kind; // "parallel", "teams" or "task".
   // Where its directive is: one place, or several if the compiler merged the calls of several.
   LIST(struct code_place) places;
@@ -16,10 +18,9 @@ struct forks {
   LIST(struct fork) calls; // By address.
 };
 
-// Read on first use, and kept.
-const struct forks *forks_of(struct binary *binary);
-const struct fork *forks_find(const struct forks *forks, uint64_t offset);
 // Whether the compiler made this function of a construct's body.
-bool forks_is_body(const struct symbol *function);
+static inline bool forks_is_body(const struct symbol *function) {
+  return string_has(function->name, ".omp_outlined") || string_has(function->name, "._omp_fn.");
+}
 
 #endif

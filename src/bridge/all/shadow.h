@@ -1,0 +1,20 @@
+// Checks long runs of words faster than TSan does, by way of its shadow memory.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { WORD_BYTES = 8 };
+
+void __tsan_read8_pc(const void *address, const void *pc);
+void __tsan_write8_pc(const void *address, const void *pc);
+
+static inline void check_word(const char *word, bool writes, const void *pc) {
+  (writes ? __tsan_write8_pc : __tsan_read8_pc)(word, pc);
+}
+
+// Has the effect of check_word on each word. False, with none, if this runtime is not one whose
+// shadow memory is understood.
+__attribute__((visibility("hidden"))) bool __archer_check_words(const char *word, const char *end,
+                                                                bool writes, const void *pc);

@@ -1,0 +1,80 @@
+#include "binary/forks.h"
+
+#include "binary/x86/decode_forks.h"
+
+static void add_recorded(struct forks *forks, struct binary *binary) {
+  plugin_site_list sites = binary_plugin_sites(binary);
+  LIST_EACH (site, sites) {
+    struct site_record record = site->record;
+    if (record.kind == SITE_FUNCTION || record.start == record.end)
+      continue;
+    struct fork *fork = LIST_ADD(forks->calls);
+    *fork = (struct fork){.offset = record.end,
+                          .slack = record.end - record.start - 1,
+                          .kind = string_keep(record.kind == SITE_TEAMS ? "teams" : "parallel")};
+    *LIST_ADD(fork->places) =
+        (struct code_place){.function = binary_place(binary, record.end - 1)->function,
+                            .file = site->file,
+                            .line = record.line,
+                            .column = record.column,
+                            .instrumented = true};
+  }
+}
+
+static bool has_only_plugin_bodies(struct binary *binary) {
+  bool any = false;
+  LIST_EACH (function, binary_machine(binary)->functions)
+    if (forks_is_body(function) || string_has(function->name, ".omp_par")) {
+      if (!binary_function_has_plugin(binary, function->start))
+        return false;
+      any = true;
+    }
+  return any;
+}
+
+static int compare_offsets(const void *one, const void *other) {
+  uint64_t first = ((const struct fork *)one)->offset,
+           second = ((const struct fork *)other)->offset;
+  return (first > second) - (first < second);
+}
+
+static void read_forks(struct forks *forks, struct binary *binary) {
+  add_recorded(forks, binary);
+  struct forks recorded = *forks, decoded = {0};
+  decode_forks(&decoded, binary);
+  forks->unreadable = decoded.unreadable && !has_only_plugin_bodies(binary);
+  // Without symbols, the decoder cannot tell which functions are the plugin's.
+  LIST_EACH (fork, decoded.calls) {
+    recorded.calls.items = forks->calls.items;
+    if (forks_find(&recorded, fork->offset))
+      LIST_FREE(fork->places);
+    else
+      *LIST_ADD(forks->calls) = *fork;
+  }
+  LIST_FREE(decoded.calls);
+  if (forks->calls.count)
+    qsort(forks->calls.items, forks->calls.count, sizeof(struct fork), compare_offsets);
+}
+
+const struct forks *forks_of(struct binary *binary) {
+  static struct table known;
+  uint64_t key = digest_number(DIGEST_START, (uintptr_t)binary);
+  struct forks *forks = table_get(&known, key);
+  if (!forks) {
+    table_set(&known, key, forks = memory_zeroed(sizeof *forks));
+    read_forks(forks, binary);
+  }
+  return forks;
+}
+
+static int compare_with_address(const void *key, const void *item) {
+  uint64_t address = *(const uint64_t *)key;
+  const struct fork *fork = item;
+  return (address > fork->offset) - (address < fork->offset - fork->slack);
+}
+
+const struct fork *forks_find(const struct forks *forks, uint64_t return_address) {
+  return forks->calls.count ? bsearch(&return_address, forks->calls.items, forks->calls.count,
+                                      sizeof(struct fork), compare_with_address)
+                            : NULL;
+}

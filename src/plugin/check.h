@@ -1,0 +1,51 @@
+// A request that TSan check some memory. The transformations pass lists of these to each other, and
+// only the last turns them into calls.
+#pragma once
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+#include <vector>
+
+namespace llvm {
+class Loop;
+} // namespace llvm
+
+namespace archer {
+
+// `count` pieces of `size` bytes, `stride` bytes apart. All three are 64-bit integers.
+struct Check {
+  llvm::Instruction *before;
+  llvm::DebugLoc location;
+  llvm::Value *address, *size, *count, *stride;
+  llvm::Align alignment;
+  bool writes;
+  bool dropped = false;
+  llvm::Loop *repeatedBy = nullptr; // the loop that it has left, if each iteration made the same
+
+  bool isOnePiece() const {
+    auto *constant = llvm::dyn_cast<llvm::ConstantInt>(count);
+    return constant && constant->isOne();
+  }
+  // 0 if it is known only at run time.
+  uint64_t constantSize() const {
+    auto *constant = llvm::dyn_cast<llvm::ConstantInt>(size);
+    return constant ? constant->getZExtValue() : 0;
+  }
+  bool sharesLineWith(const Check &other) const {
+    return location && other.location && location.getLine() == other.location.getLine() &&
+           location->getFile() == other.location->getFile() &&
+           location.getInlinedAt() == other.location.getInlinedAt();
+  }
+};
+
+// In the order of execution within each block.
+using Checks = std::vector<Check>;
+
+inline void eraseDropped(Checks &checks) {
+  llvm::erase_if(checks, [](const Check &check) { return check.dropped; });
+}
+
+} // namespace archer

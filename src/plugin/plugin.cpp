@@ -1,0 +1,177 @@
+// Takes over the checking of plain accesses from TSan's pass, which keeps atomics and call stacks.
+// It runs after inlining but before the vectorizers, so it sees the program's own accesses at their
+// own lines, and the loops that it leaves free of calls are vectorized as usual.
+#include "passes.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#if LLVM_VERSION_MAJOR >= 22
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
+
+using namespace llvm;
+
+namespace archer {
+namespace {
+
+bool isSanitized(const Function &function) {
+  return !function.isDeclaration() && function.hasFnAttribute(Attribute::SanitizeThread) &&
+         !function.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) &&
+         !function.hasFnAttribute(Attribute::Naked) &&
+         function.getParent()->getDataLayout().getPointerSizeInBits() == 64;
+}
+
+// A loop that calls TSan cannot be vectorized, and clang would warn if a pragma asked for that.
+// Unrolling it would only take time.
+void keepLoopsScalar(Function &function, const Twins &twins) {
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    auto calls = [](const BasicBlock *block) {
+      return any_of(*block, [](const Instruction &each) {
+        return isa<CallBase>(each) && cast<CallBase>(each).cannotMerge();
+      });
+    };
+    if (!twins.unchecked.contains(loop->getHeader()) && any_of(loop->blocks(), calls)) {
+      addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
+      loop->setLoopAlreadyUnrolled();
+    }
+  }
+}
+
+// What was inferred of the function's effects no longer holds.
+void forgetEffects(Function &function) {
+  AttributeMask effects;
+  for (auto kind : {Attribute::Memory, Attribute::NoSync, Attribute::Speculatable})
+    effects.addAttribute(kind);
+  function.removeFnAttrs(effects);
+  function.removeFnAttr(Attribute::SanitizeThread);
+}
+
+void instrument(Function &function, const Quiet &quiet, const Private &unshared,
+                TargetLibraryInfo &library) {
+  removeUnreachableBlocks(function);
+  Twins twins = makeTwins(function, quiet);
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  Checks checks;
+  SmallVector<Instruction *> copies, laneMarks;
+  bool hasAtomics = false;
+  for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
+    if (twins.unchecked.contains(block))
+      continue;
+    for (Instruction &instruction : *block) {
+      hasAtomics |= instruction.isAtomic();
+      auto isShared = [&](const Value *operand) {
+        return operand->getType()->isPtrOrPtrVectorTy() && !isa<Function>(operand) &&
+               !unshared.is(operand);
+      };
+      if (isLaneMark(instruction))
+        laneMarks.push_back(&instruction);
+      else if (instruction.mayReadOrWriteMemory() &&
+               any_of(instruction.operand_values(), isShared) && !emitTableCheck(instruction) &&
+               !addAccesses(instruction, loops.getLoopFor(block), checks))
+        copies.push_back(&instruction);
+    }
+  }
+  erase_if(checks, [&](const Check &check) { return unshared.is(check.address); });
+  dropReadsBeforeWrites(checks);
+  if (!function.hasOptNone()) {
+    AssumptionCache assumptions(function);
+    ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+    Analyses analyses = {dominators, loops, evolution, quiet, twins};
+    dropRepeats(checks, analyses);
+    hoistRanges(checks, analyses);
+    gatherRuns(checks, analyses);
+  }
+  emitChecks(checks, quiet, twins);
+  for (Instruction *copy : copies)
+    emitSanitizerCopy(*copy);
+  if (twins.ofWholeFunction && !hasAtomics)
+    emitFrame(function, twins);
+  for (Instruction *mark : laneMarks)
+    emitLaneCall(*mark);
+  keepLoopsScalar(function, twins);
+}
+
+bool isValid(const Module &module) {
+  bool onlyDebugInformation;
+  return !verifyModule(module, nullptr, &onlyDebugInformation);
+}
+
+void dropLaneMarks(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
+      if (isLaneMark(instruction))
+        instruction.eraseFromParent();
+}
+
+struct InstrumentPass : PassInfoMixin<InstrumentPass> {
+  static bool isRequired() { return true; }
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &manager) {
+    auto functions = to_vector(make_pointer_range(make_filter_range(module, isSanitized)));
+    // clang makes invalid code of some untied tasks, and gets away with it. TSan's pass has those.
+    bool wasValid = isValid(module);
+    if (!wasValid)
+      erase_if(functions, [](const Function *function) { return verifyFunction(*function); });
+    auto &ofFunctions = manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    auto library = [&](Function &function) -> TargetLibraryInfo & {
+      return ofFunctions.getResult<TargetLibraryAnalysis>(function);
+    };
+    Quiet quiet(module, library);
+    Private unshared(module);
+    for (Function *function : functions) {
+      instrument(*function, quiet, unshared, library(*function));
+      recordSites(*function);
+      forgetEffects(*function);
+    }
+    dropLaneMarks(module);
+    // Released compilers do not look, and would make a wrong program.
+    if (wasValid && !isValid(module))
+      module.getContext().emitError("Archer's plugin failed on this file; please report that, and "
+                                    "build with ARCHER_PLUGIN=0 meanwhile");
+    return PreservedAnalyses::none();
+  }
+};
+
+struct MarkLanesPass : PassInfoMixin<MarkLanesPass> {
+  static bool isRequired() { return true; }
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    bool changed = false;
+    for (Function &function : make_filter_range(module, isSanitized))
+      changed |= markLanes(function);
+    return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
+void registerPasses(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, auto...) { passes.addPass(MarkLanesPass()); });
+  builder.registerOptimizerEarlyEPCallback(
+      [](ModulePassManager &passes, auto...) { passes.addPass(InstrumentPass()); });
+}
+
+} // namespace
+} // namespace archer
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  PassPluginLibraryInfo info = {};
+  info.APIVersion = LLVM_PLUGIN_API_VERSION;
+  info.PluginName = "Archer";
+  info.PluginVersion = ARCHER_VERSION;
+  info.RegisterPassBuilderCallbacks = archer::registerPasses;
+  return info;
+}

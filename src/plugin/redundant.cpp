@@ -1,0 +1,72 @@
+#include "passes.h"
+
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace archer {
+namespace {
+
+bool covers(const Check &wider, const Check &check) {
+  return wider.isOnePiece() && check.isOnePiece() && (wider.writes || !check.writes) &&
+         (wider.size == check.size ||
+          (check.constantSize() && wider.constantSize() >= check.constantSize()));
+}
+
+template <typename Test> bool allBetween(const Check &first, const Check &last, Test test) {
+  return first.before->getParent() == last.before->getParent() &&
+         std::all_of(first.before->getIterator(), last.before->getIterator(), test);
+}
+
+} // namespace
+
+// Whatever races with the read races with the write. TSan's pass drops it unless a call lies
+// between, even of an intrinsic, and reports must name the line that they name there.
+void dropReadsBeforeWrites(Checks &checks) {
+  DenseMap<const Value *, const Check *> nextWrite;
+  for (Check &check : reverse(checks)) {
+    if (check.writes) {
+      nextWrite[check.address] = &check;
+      continue;
+    }
+    const Check *write = nextWrite.lookup(check.address);
+    check.dropped =
+        write && covers(*write, check) && allBetween(check, *write, [&](const Instruction &each) {
+          if (auto *intrinsic = dyn_cast<IntrinsicInst>(&each))
+            return intrinsic->isDebugOrPseudoInst() ||
+                   (intrinsic->doesNotAccessMemory() && check.sharesLineWith(*write));
+          return !isa<CallBase>(each) && !each.isAtomic();
+        });
+  }
+  eraseDropped(checks);
+}
+
+// TSan itself returns at once from an access that the thread has made since it last synchronized.
+void dropRepeats(Checks &checks, const Analyses &analyses) {
+  enum { MostCompared = 16 };
+  auto implies = [&](const Check &earlier, const Check &check) {
+    if (!covers(earlier, check))
+      return false;
+    const BasicBlock *from = earlier.before->getParent(), *to = check.before->getParent();
+    const BasicBlock *entry = analyses.twins.checkedEntry.lookup(from);
+    if (entry && entry == analyses.twins.checkedEntry.lookup(to))
+      return from == to ? !check.before->comesBefore(earlier.before)
+                        : analyses.dominators.dominates(from, to);
+    return from == to && !check.before->comesBefore(earlier.before) &&
+           allBetween(earlier, check,
+                      [&](const Instruction &each) { return analyses.quiet.is(each); });
+  };
+  DenseMap<const SCEV *, SmallVector<const Check *, 2>> kept;
+  for (Check &check : checks) {
+    auto &earlier = kept[analyses.evolution.getSCEV(check.address)];
+    auto latest = ArrayRef(earlier).take_back(MostCompared);
+    check.dropped = any_of(latest, [&](const Check *each) { return implies(*each, check); });
+    if (!check.dropped)
+      earlier.push_back(&check);
+  }
+  eraseDropped(checks);
+}
+
+} // namespace archer

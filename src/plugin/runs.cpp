@@ -1,0 +1,118 @@
+// Many accesses walk through memory although nobody can prove it: they stand under a condition,
+// their loop may end early, their index may wrap, or each row of a sparse matrix begins where the
+// last one ended. Such an access only extends its run of bytes, which is checked when the access
+// goes elsewhere or the quiet loop ends. A wrong guess costs time, and nothing else.
+#include "passes.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace archer {
+namespace {
+
+// How far a value moves in one iteration, if nothing wraps, each load of a fixed address gives the
+// same, and each factor that is known only at run time is one.
+std::optional<int64_t> guessStep(const SCEV *value, const Loop &loop, ScalarEvolution &evolution) {
+  auto stepOf = [&](const SCEV *part) { return guessStep(part, loop, evolution); };
+  if (evolution.isLoopInvariant(value, &loop))
+    return 0;
+  if (auto *walk = dyn_cast<SCEVAddRecExpr>(value)) {
+    auto *step = dyn_cast<SCEVConstant>(walk->getStepRecurrence(evolution));
+    return step && walk->getLoop() == &loop ? step->getAPInt().trySExtValue() : std::nullopt;
+  }
+  if (auto *unknown = dyn_cast<SCEVUnknown>(value)) {
+    auto *load = dyn_cast<LoadInst>(unknown->getValue());
+    bool stays = load && stepOf(evolution.getSCEV(load->getPointerOperand())) == 0;
+    return stays ? std::optional<int64_t>(0) : std::nullopt;
+  }
+  uint64_t step = 0, factor = 1;
+  for (const SCEV *part : value->operands()) {
+    auto moves = stepOf(part);
+    if (!moves || (*moves && !isa<SCEVAddExpr, SCEVMulExpr, SCEVCastExpr>(value)))
+      return std::nullopt;
+    step += *moves;
+    if (auto *constant = dyn_cast<SCEVConstant>(part); constant && isa<SCEVMulExpr>(value))
+      factor = constant->getAPInt().trySExtValue().value_or(0);
+  }
+  return step * factor;
+}
+
+bool looksSequential(const Check &check, const Loop &loop, ScalarEvolution &evolution) {
+  if (!check.isOnePiece())
+    return false;
+  if (!check.constantSize())
+    return true;
+  auto step = guessStep(evolution.getSCEV(check.address), loop, evolution);
+  // A step of one is a number of bytes that a Fortran descriptor will multiply.
+  return step && (static_cast<uint64_t>(*step) == check.constantSize() || *step == 1);
+}
+
+struct Run {
+  Check check;
+  Instruction *start;                 // of its quiet loop
+  SmallVector<Instruction *, 2> ends; // the same
+};
+
+void emitRun(const Run &run, Twins &twins, SmallVectorImpl<AllocaInst *> &variables) {
+  BasicBlock &entry = run.start->getFunction()->getEntryBlock();
+  IRBuilder<> builder(&entry, entry.begin());
+  Type *pointer = builder.getPtrTy();
+  AllocaInst *first = builder.CreateAlloca(pointer), *end = builder.CreateAlloca(pointer);
+  variables.append({first, end});
+  auto flush = [&](Instruction *before) {
+    builder.SetInsertPoint(before);
+    Check bytes = run.check;
+    bytes.address = builder.CreateLoad(pointer, first);
+    bytes.size = bytes.stride =
+        builder.CreatePtrDiff(builder.getInt8Ty(), builder.CreateLoad(pointer, end), bytes.address);
+    emitCheck(bytes, before);
+  };
+  builder.SetInsertPoint(run.start);
+  builder.CreateStore(Constant::getNullValue(pointer), first);
+  builder.CreateStore(Constant::getNullValue(pointer), end);
+
+  builder.SetInsertPoint(run.check.before);
+  Value *breaks = builder.CreateICmpNE(run.check.address, builder.CreateLoad(pointer, end));
+  flush(emitUnlikely(breaks, run.check.before, twins));
+  builder.CreateStore(run.check.address, first);
+  builder.SetInsertPoint(run.check.before);
+  builder.CreateStore(builder.CreateGEP(builder.getInt8Ty(), run.check.address, run.check.size),
+                      end);
+  for (Instruction *before : run.ends)
+    flush(before);
+}
+
+} // namespace
+
+void gatherRuns(Checks &checks, Analyses &analyses) {
+  DenseMap<const Loop *, Loop *> outermostAround;
+  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
+    Loop *outermost = outermostAround.lookup(loop->getParentLoop());
+    if (checksMayLeave(loop, analyses))
+      outermostAround[loop] = outermost ? outermost : loop;
+  }
+  SmallVector<Run, 0> runs;
+  for (Check &check : checks) {
+    const Loop *loop = analyses.loops.getLoopFor(check.before->getParent());
+    Loop *outermost = outermostAround.lookup(loop);
+    check.dropped = outermost && looksSequential(check, *loop, analyses.evolution);
+    if (check.dropped)
+      runs.push_back(
+          {check, outermost->getLoopPreheader()->getTerminator(), exitsOf(*outermost, analyses)});
+  }
+  if (runs.empty())
+    return;
+  eraseDropped(checks);
+  SmallVector<AllocaInst *> variables;
+  for (const Run &run : runs)
+    emitRun(run, analyses.twins, variables);
+  analyses.dominators.recalculate(*variables[0]->getFunction());
+  PromoteMemToReg(variables, analyses.dominators);
+}
+
+} // namespace archer
