@@ -39,6 +39,13 @@ static int by_place(const void *left, const void *right) {
   return order ? order : strcmp(one->kind ? one->kind : "", other->kind ? other->kind : "");
 }
 
+// Only a few are named, and a long loop is the likelier to have been meant for sharing.
+static int longest_first(const void *left, const void *right) {
+  const struct region *one = left, *other = right;
+  int order = (one->iterations < other->iterations) - (one->iterations > other->iterations);
+  return order ? order : by_place(left, right);
+}
+
 static void tidy_regions(struct regions *regions) {
   struct regions old = *regions;
   LIST_SORT(old, by_place);
@@ -90,7 +97,7 @@ struct coverage coverage_measure(struct regions *regions, const struct regions *
   LIST_EACH (loop, *loops)
     if (loop->count && !loop->checked)
       *LIST_ADD(coverage.unshared_loops) = *loop;
-  LIST_SORT(coverage.unshared_loops, by_place);
+  LIST_SORT(coverage.unshared_loops, longest_first);
   return coverage;
 }
 

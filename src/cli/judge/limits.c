@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/string.h"
 
-enum { MOST_NAMED_LOOPS = 3 };
+enum { MOST_NAMED_LOOPS = 5 };
 
 // Those that no launched run has judged as a whole job.
 static const char *name_missing_ranks(run_list runs) {
