@@ -7,7 +7,6 @@ SECTION_DECLARE(const struct callback, archer_callbacks);
 struct runtime runtime;
 
 bool runtime_attach(ompt_function_lookup_t lookup) {
-  runtime.barrier = (void (*)(void))(uintptr_t)hooks_runtime_function("GOMP_barrier");
   runtime.get_task_info = (ompt_get_task_info_t)lookup("ompt_get_task_info");
   runtime.get_task_memory = (ompt_get_task_memory_t)lookup("ompt_get_task_memory");
   ompt_set_callback_t set_callback = (ompt_set_callback_t)lookup("ompt_set_callback");
@@ -21,6 +20,9 @@ bool runtime_attach(ompt_function_lookup_t lookup) {
       return false;
     runtime.lacks_dispatch |= !raised && callback->event == ompt_callback_dispatch;
   }
+  /* After a barrier in a team of one, libomp 14 fails an assertion at the region's end. */
+  runtime.wait_for_tasks = (void (*)(void))(uintptr_t)hooks_runtime_function(
+      runtime.lacks_dispatch ? "GOMP_taskwait" : "GOMP_barrier");
   return true;
 }
 

@@ -54,8 +54,8 @@ static bool begin_implicit_task(struct thread *thread, struct team *named, unsig
 static void wait_for_loose_tasks(const struct thread *thread) {
   const struct member *member = thread_member(thread);
   if (member && member->team_size == 1 && member->team->kind == TEAM_PARALLEL &&
-      member->team->has_loose_tasks && runtime.barrier)
-    runtime.barrier();
+      member->team->has_loose_tasks && runtime.wait_for_tasks)
+    runtime.wait_for_tasks();
 }
 
 static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel_data,
