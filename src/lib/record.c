@@ -138,9 +138,10 @@ static void on_fork_child(void) {
   spin_unlock(&record.lock);
 }
 
-/* A rank that never starts OpenMP leaves only this. */
+/* A rank that never starts OpenMP leaves only this. A preloaded TSan may not have started yet, and
+   then must get no annotation. */
 __attribute__((constructor)) static void mark_rank(void) {
-  int saved_errno = tsan_unseen_begin();
+  int saved_errno = errno;
   const char *folder = getenv("ARCHER_RECORD_DIR");
   struct rank rank = launcher_rank();
   char path[2 * PATH_MAX];
@@ -150,7 +151,7 @@ __attribute__((constructor)) static void mark_rank(void) {
     if (marker >= 0)
       close(marker);
   }
-  tsan_unseen_end(saved_errno);
+  errno = saved_errno;
 }
 
 /* A script may have replaced TSAN_OPTIONS, and nodes that share the folder share pids too. From
