@@ -1,5 +1,6 @@
 """The built-in workloads and their sizes."""
 import math
+from pathlib import Path
 
 from measure import Workload
 from toolchain import BENCH, Toolchain
@@ -10,6 +11,9 @@ SIZES = {"regions": (200_000, 1.3), "barriers": (250_000, 1.3), "criticals": (30
          "locks": (200_000, 0.0), "tree": (350_000, 0.5), "producer": (350_000, 0.4),
          "depends": (150_000, 0.5), "stencil": (600, 0.6)}
 CONSTRUCTS = [name for name in SIZES if name != "stencil"]
+
+# Steps, for which the peer takes about two seconds.
+SOLVERS = {"jacobi": 600, "gradient": 400, "particles": 300, "meshing": 200}
 
 GROWTH_SOURCES = {source.stem: source for source in sorted(BENCH.glob("workloads/growth/*.c"))}
 GROWTH_FACTOR = 10
@@ -27,6 +31,15 @@ def timing_workloads(names: list[str], toolchain: Toolchain, threads: int,
         return max(1, round(steps * scale / math.pow(max(1, threads / 2), power)))
 
     return [Workload(name, checked, native, [name, str(count(name))]) for name in names]
+
+
+def solver_workloads(names: list[str], toolchain: Toolchain, wrapper: Path,
+                     scale: float) -> list[Workload]:
+    source = BENCH / "workloads" / "solvers.c"
+    ours, native = toolchain.wrapped(source, wrapper), toolchain.native(source)
+    plain = toolchain.checked(source)
+    return [Workload(name, ours, native, [name, str(max(1, round(SOLVERS[name] * scale)))], plain)
+            for name in names]
 
 
 def growth_workloads(name: str, toolchain: Toolchain, scale: float) -> list[Workload]:

@@ -24,6 +24,7 @@ class Contender:
     tsan_options: str = ""
     archer_options: str = ""
     native: bool = False
+    ours: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,13 @@ class Workload:
     checked: Path
     native: Path | None
     arguments: list[str]
+    plain: Path | None = None  # for the peer, if `checked` was not built with TSan's flag alone
+    status: int = 0
+
+    def binary_for(self, contender: Contender) -> Path | None:
+        if contender.native:
+            return self.native
+        return self.checked if contender.ours else self.plain or self.checked
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,7 @@ def started(tool: Path, tool_log: Path) -> bool:
                                   in tool_log.read_text(errors="replace"))
 
 
-def run_once(command: list[str], contender: Contender,
+def run_once(command: list[str], expected_status: int, contender: Contender,
              conditions: Conditions) -> tuple[Sample, list[str]]:
     """Returns the sample, and the start of what the program wrote to its standard error."""
     with tempfile.TemporaryDirectory() as folder:
@@ -94,7 +102,7 @@ def run_once(command: list[str], contender: Contender,
             problems.append(f"did not end within {conditions.timeout:g} s")
         elif process.returncode < 0:
             problems.append(f"was ended by signal {-process.returncode}")
-        elif process.returncode > 0:
+        elif process.returncode != expected_status:
             problems.append(f"exited with status {process.returncode}")
         if contender.tool and not started(contender.tool, tool_log):
             problems.append(f"did not start the tool {contender.tool}")
@@ -107,13 +115,14 @@ def run_once(command: list[str], contender: Contender,
 def measure(workload: Workload, contenders: list[Contender], conditions: Conditions) -> Samples:
     print(f"running {workload.name}", file=sys.stderr)
     entrants = [(contender, binary) for contender in contenders
-                if (binary := workload.native if contender.native else workload.checked)]
+                if (binary := workload.binary_for(contender))]
     samples: Samples = {contender.name: [] for contender, _ in entrants}
     for number in range(conditions.rounds):
         # Each round starts with another contender, so that none always follows the same one.
         first = number % len(entrants)
         for contender, binary in entrants[first:] + entrants[:first]:
-            sample, said = run_once([str(binary), *workload.arguments], contender, conditions)
+            sample, said = run_once([str(binary), *workload.arguments], workload.status,
+                                    contender, conditions)
             samples[contender.name].append(sample)
             if number == 0:  # This is where the library names a misspelt option.
                 sys.stderr.writelines(f"  {contender.name}: {line}\n" for line in said)

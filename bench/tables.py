@@ -3,12 +3,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean, median
 
-from catalog import CONSTRUCTS
+from catalog import CONSTRUCTS, SOLVERS
 from measure import Sample, Samples
 
+NATIVE = "native"
 PEER = "peer"
 NO_TOOL = "no tool"
 MEAN_ROW = "geometric mean of the constructs"
+MEANS = {MEAN_ROW: CONSTRUCTS, "geometric mean of the solvers": list(SOLVERS)}
 MEMORY_FACTOR = 1.1
 MEMORY_ALLOWANCE_MB = 16
 
@@ -27,7 +29,7 @@ class Ratio:
         return f"{self.median:.2f} ({self.least:.2f}-{self.most:.2f})"
 
 
-# A row's name to each contender's time over the peer's.
+# A row's name to each contender's time over the base's, which is the peer unless another is named.
 Ratios = dict[str, dict[str, Ratio]]
 
 
@@ -39,22 +41,25 @@ def megabytes(samples: list[Sample]) -> float:
     return median(sample.megabytes for sample in samples)
 
 
-def round_ratios(samples: Samples, contender: str) -> list[float]:
+def round_ratios(samples: Samples, contender: str, base: str) -> list[float]:
     """Within a round, so that a machine that slows down for a while affects both sides."""
-    return [own.seconds / peer.seconds for own, peer in zip(samples[contender], samples[PEER])]
+    return [own.seconds / other.seconds for own, other in zip(samples[contender], samples[base])]
 
 
-def ratios_to_peer(results: dict[str, Samples]) -> Ratios:
-    ratios = {row: {name: Ratio.of(round_ratios(samples, name)) for name in samples if name != PEER}
+def ratios_to_base(results: dict[str, Samples], base: str = PEER) -> Ratios:
+    ratios = {row: {name: Ratio.of(round_ratios(samples, name, base))
+                    for name in samples if name != base}
               for row, samples in results.items()}
-    if results.keys() >= set(CONSTRUCTS):
-        def mean(name: str) -> Ratio:
-            rounds = zip(*(round_ratios(results[row], name) for row in CONSTRUCTS))
-            means = [geometric_mean(each) for each in rounds]
-            return Ratio(geometric_mean(ratios[row][name].median for row in CONSTRUCTS),
-                         min(means), max(means))
 
-        ratios[MEAN_ROW] = {name: mean(name) for name in ratios[CONSTRUCTS[0]]}
+    def mean(rows: list[str], name: str) -> Ratio:
+        rounds = zip(*(round_ratios(results[row], name, base) for row in rows))
+        means = [geometric_mean(each) for each in rounds]
+        return Ratio(geometric_mean(ratios[row][name].median for row in rows),
+                     min(means), max(means))
+
+    for title, rows in MEANS.items():
+        if results.keys() >= set(rows):
+            ratios[title] = {name: mean(rows, name) for name in ratios[rows[0]]}
     return ratios
 
 
@@ -66,12 +71,12 @@ def markdown(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(map(line, [header, ["---", *["---:"] * (len(header) - 1)], *rows]))
 
 
-def time_table(results: dict[str, Samples], contenders: list[str]) -> str:
-    others = [name for name in contenders if name != PEER]
-    return markdown(["workload", "peer, s", *others], [
-        [row, f"{seconds(results[row][PEER]):.2f}" if row in results else "",
+def time_table(results: dict[str, Samples], contenders: list[str], base: str = PEER) -> str:
+    others = [name for name in contenders if name != base]
+    return markdown(["workload", f"{base}, s", *others], [
+        [row, f"{seconds(results[row][base]):.2f}" if row in results else "",
          *(str(ratios.get(name, "")) for name in others)]
-        for row, ratios in ratios_to_peer(results).items()])
+        for row, ratios in ratios_to_base(results, base).items()])
 
 
 def memory_table(results: dict[str, Samples], contenders: list[str]) -> str:

@@ -1,4 +1,5 @@
 """Finds a compiler and the peer, and builds the workloads and the floor."""
+import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,18 +23,23 @@ class Toolchain:
     compiler: str
     folder: Path
 
-    def _ask(self, *arguments: str | Path) -> str:
-        result = subprocess.run([self.compiler, *arguments], capture_output=True, text=True)
+    def _ask(self, *arguments: str | Path, wrapper: Path | None = None) -> str:
+        result = subprocess.run([wrapper or self.compiler, *arguments], capture_output=True,
+                                text=True, env={**os.environ, "ARCHER_CC": self.compiler})
         if result.returncode != 0:
             raise BenchError(f"{self.compiler} failed:\n{result.stderr.rstrip()}")
         return result.stdout.strip()
 
-    def _build(self, source: Path, flags: list[str], name: str) -> Path:
-        self._ask(*flags, source, "-o", self.folder / name)
+    def _build(self, source: Path, flags: list[str], name: str,
+               wrapper: Path | None = None) -> Path:
+        self._ask(*flags, source, "-lm", "-o", self.folder / name, wrapper=wrapper)
         return self.folder / name
 
     def checked(self, source: Path) -> Path:
         return self._build(source, CHECKED_FLAGS, source.stem)
+
+    def wrapped(self, source: Path, wrapper: Path) -> Path:
+        return self._build(source, NATIVE_FLAGS, f"{source.stem}-wrapped", wrapper)
 
     def native(self, source: Path) -> Path:
         return self._build(source, NATIVE_FLAGS, f"{source.stem}-native")

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from catalog import CONSTRUCTS
 from chart import bar_chart
 from measure import Sample
-from tables import MEAN_ROW, Ratio, growth_table, markdown, ratios_to_peer, time_table
+from tables import MEAN_ROW, Ratio, growth_table, markdown, ratios_to_base, time_table
 
 
 def timed(*seconds):
@@ -23,9 +23,9 @@ class Figures(unittest.TestCase):
         results = {name: {"peer": timed(1, 1, 1), "ours": timed(1, 1, 1)} for name in CONSTRUCTS}
         results["tree"]["ours"] = timed(1, 2 ** 7, 3 ** 7)
         results["stencil"] = {"peer": timed(1, 1, 1), "ours": timed(50, 50, 50)}
-        self.assertEqual(str(ratios_to_peer(results)[MEAN_ROW]["ours"]), "2.00 (1.00-3.00)")
+        self.assertEqual(str(ratios_to_base(results)[MEAN_ROW]["ours"]), "2.00 (1.00-3.00)")
         del results["tree"]
-        self.assertNotIn(MEAN_ROW, ratios_to_peer(results))
+        self.assertNotIn(MEAN_ROW, ratios_to_base(results))
 
     def test_growth_allows_a_tenth_plus_sixteen_megabytes(self):
         sizes = {"p 1": {"no tool": [Sample(1, 100)], "ours": [Sample(2, 126)]},
