@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(Halves C)
+find_package(Archer REQUIRED)
+add_executable(halves halves.c fill.c)
+archer_instrument(halves)
