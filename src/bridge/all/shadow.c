@@ -12,7 +12,10 @@
 
 #ifdef __x86_64__
 #include <emmintrin.h>
+#include <errno.h>
+#include <linux/futex.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 static const uintptr_t ADDRESS_MASK = ~UINT64_C(0x700000000007), FIRST_CELL = 0x100000000000;
@@ -125,14 +128,19 @@ IF_LINKED bool __archer_check_words(const char *word, const char *end, bool writ
   return true;
 }
 
-static bool is_mapped(const volatile void *address) {
-  unsigned char resident;
-  return syscall(SYS_mincore, (uintptr_t)address & -(uintptr_t)getpagesize(), 1, &resident) == 0;
+// Under another layout the address may be in a gap that TSan has protected. Waiting for no time has
+// the kernel read it, and is allowed wherever threads are.
+static bool is_readable(const volatile void *address) {
+  int saved_errno = errno;
+  bool faults = syscall(SYS_futex, address, FUTEX_WAIT_PRIVATE, 0, &(struct timespec){0}) != 0 &&
+                errno != EAGAIN && errno != ETIMEDOUT;
+  errno = saved_errno;
+  return !faults;
 }
 
 static bool shows(const uint64_t *word, bool writes, uint32_t access) {
   check_word((const char *)word, writes, __builtin_return_address(0));
-  return is_mapped(cell_of(word)) &&
+  return is_readable(cell_of(word)) &&
          equal_accesses(*cell_of(word), _mm_setr_epi32((int)access, 0, 0, 0)) == WHOLE_CELL;
 }
 
