@@ -137,8 +137,25 @@ HOOK(HOOK_PROGRAM, int, __kmpc_cancel, (void *location, int id, int kind)) {
   return real___kmpc_cancel(location, id, kind);
 }
 
+/* libomp looks at a taskgroup twice, for its event and for its answer, so the event may be missing. */
+static bool observe(bool cancelled) {
+  if (cancelled && archer_this_thread && archer_this_thread->running)
+    flush_after_cancel(archer_this_thread);
+  return cancelled;
+}
+
+HOOK(HOOK_PROGRAM, int, __kmpc_cancellationpoint, (void *location, int id, int kind)) {
+  return observe(real___kmpc_cancellationpoint(location, id, kind));
+}
+
+HOOK(HOOK_PROGRAM, bool, GOMP_cancellation_point, (int kind)) {
+  return observe(real_GOMP_cancellation_point(kind));
+}
+
 HOOK(HOOK_PROGRAM, bool, GOMP_cancel, (int kind, bool cancels)) {
-  if (cancels && archer_this_thread && archer_this_thread->running)
+  if (!cancels)
+    return observe(real_GOMP_cancel(kind, cancels));
+  if (archer_this_thread && archer_this_thread->running)
     flush_before_cancel(archer_this_thread);
   return real_GOMP_cancel(kind, cancels);
 }
