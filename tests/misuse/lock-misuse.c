@@ -83,15 +83,14 @@ static void destroy_held(bool fault) {
   omp_destroy_lock(&own);
 }
 
-// The twin's lock is moved after omp_init_lock, as by realloc, which libomp allows.
+// The twin's lock is a copy of the first one, as from realloc or firstprivate, which libomp allows.
 // CHECK-LABEL: begin never_initialized
 // CHECK: omp_test_lock is called on a lock that is not initialized
 // CHECK: end never_initialized {{66|134|139}}
 static void never_initialized(bool fault) {
-  static omp_lock_t moved, first;
-  omp_init_lock(&first);
+  static omp_lock_t moved;
   if (!fault)
-    moved = first;
+    moved = lock;
   if (omp_test_lock(&moved))
     omp_unset_lock(&moved);
 }

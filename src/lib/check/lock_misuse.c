@@ -17,6 +17,7 @@ struct usage {
 };
 
 static size_t usage_at;
+static void (*init_lock)(void *), (*init_nest_lock)(void *);
 
 /* A lock variable holds the runtime's handle, so one that was moved after omp_init_lock still works.
    These count the live locks by handle. */
@@ -205,10 +206,18 @@ C_AND_FORTRAN(ACTION_HOOK, DESTROY, omp_destroy_nest_lock)
 static void on_lock_init(struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id,
                          const void *site) {
   (void)site;
+  /* libomp's first handle is 0, which must be left to mean zeroed memory. So that lock gets another. */
+  static atomic_bool zero_is_spent;
+  void *variable = (void *)(uintptr_t)id;
+  void (*initialize)(void *) = kind == ompt_mutex_nest_lock ? init_nest_lock : init_lock;
+  if (!handle_in(variable) && initialize && !atomic_exchange(&zero_is_spent, true)) {
+    initialize(variable);
+    return;
+  }
   const struct lock *lock = lock_of(thread, kind, id);
   if (lock)
     usage_of(lock)->initialized = true;
-  ++*count_of(handle_in((const void *)(uintptr_t)id));
+  ++*count_of(handle_in(variable));
 }
 
 static void on_nest_lock(struct thread *thread, bool begins, ompt_wait_id_t id, const void *site) {
@@ -223,6 +232,8 @@ static void on_fork_child(void) {
 }
 
 static bool start(void) {
+  init_lock = (void (*)(void *))(uintptr_t)hooks_runtime_function("omp_init_lock");
+  init_nest_lock = (void (*)(void *))(uintptr_t)hooks_runtime_function("omp_init_nest_lock");
   if (check_start(&option_lock_misuse))
     usage_at = STATE_RESERVE(RECORD_LOCK, struct usage);
   return option_lock_misuse;

@@ -13,41 +13,23 @@ static struct shard *shard_of(uintptr_t id) {
   return &shards[table_hash(id, 0) >> (64 - SHARD_BITS)];
 }
 
-/* Threads that use different locks must not meet, so each keeps a cache in front of the shards.
-   A stale entry still points into a pool of locks, where its key gives it away. */
-static struct lock *find(struct thread *thread, uintptr_t id, unsigned scope) {
-  uintptr_t word = id / sizeof(void *);
-  struct lock **cached = &thread->lock_cache[(word ^ word / LOCK_CACHE_SIZE) % LOCK_CACHE_SIZE];
-  struct lock *lock = *cached;
-  if (lock && __atomic_load_n(&lock->entry.key, __ATOMIC_RELAXED) == id &&
-      lock->entry.subkey == scope)
-    return lock;
+struct lock *lock_find(struct thread *thread, uintptr_t id, unsigned scope) {
   struct shard *shard = shard_of(id);
   spin_lock(&shard->lock);
-  lock = table_find(&shard->table, id, scope);
+  struct lock *lock = table_find(&shard->table, id, scope);
   if (!lock) {
     lock = pool_get(&thread->pools[POOL_LOCK], record_sizes[RECORD_LOCK]);
     if (lock)
       table_insert(&shard->table, &lock->entry, id, scope);
   }
   spin_unlock(&shard->lock);
-  *cached = lock;
   return lock;
-}
-
-static unsigned scope_of(const struct task *task, ompt_mutex_t kind) {
-  const struct team *team = kind == ompt_mutex_critical && task ? task->team : NULL;
-  return team ? team->critical_scope : 0;
-}
-
-struct lock *lock_of(struct thread *thread, ompt_mutex_t kind, uintptr_t id) {
-  return find(thread, id, scope_of(thread->running ? thread->running->task : NULL, kind));
 }
 
 const struct lock *lock_peek(const struct task *task, ompt_mutex_t kind, uintptr_t id) {
   struct shard *shard = shard_of(id);
   spin_lock(&shard->lock);
-  const struct lock *lock = table_find(&shard->table, id, scope_of(task, kind));
+  const struct lock *lock = table_find(&shard->table, id, lock_scope(task, kind));
   spin_unlock(&shard->lock);
   return lock;
 }
