@@ -86,6 +86,23 @@ static void flag(bool fault) {
   }
 }
 
+// Only a program that the command has built shows its C11 atomics to the library.
+#ifdef WITH_BRIDGE
+static void c11_flag(bool fault) {
+  int done = 0;
+#pragma omp parallel num_threads(2)
+  {
+    int me = omp_get_thread_num();
+    wait_for_turn();
+    while (!fault && __atomic_load_n(&done, __ATOMIC_ACQUIRE) < me)
+      sched_yield();
+    take(me, 1 - me);
+    __atomic_store_n(&done, 1, __ATOMIC_RELEASE);
+    end_turn();
+  }
+}
+#endif
+
 // CHECK: end guarded_flag 66
 static void guarded_flag(bool fault) {
   int done = 0;
@@ -204,6 +221,9 @@ int main(int argc, char **argv) {
   SCENARIO(barrier);
   SCENARIO(test);
   SCENARIO(flag);
+#ifdef WITH_BRIDGE
+  SCENARIO(c11_flag);
+#endif
   SCENARIO(guarded_flag);
   SCENARIO(tasks);
   SCENARIO(dependent_tasks);

@@ -3,6 +3,8 @@
 #include "check/check.h"
 #include "check/holder.h"
 #include "check/roster.h"
+#include "model/thread.h"
+#include "sanitizer/atomics.h"
 
 /* Written by a task's creator, and then by the task. */
 struct lineage {
@@ -108,9 +110,15 @@ static void on_doacross(struct thread *thread, bool source, uint64_t iteration) 
     moments_note_signal(thread);
 }
 
+static void on_atomic_acquire(void) {
+  if (archer_this_thread)
+    moments_note_signal(archer_this_thread);
+}
+
 static bool start(void) {
   if (!checks_wanted())
     return false;
+  atomics_on_acquire = on_atomic_acquire;
   lineage_at = STATE_RESERVE(RECORD_TASK, struct lineage);
   listener_at = STATE_RESERVE(RECORD_THREAD, struct listener);
   team_number_at = STATE_RESERVE(RECORD_TEAM, _Atomic uint64_t);

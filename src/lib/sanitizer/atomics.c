@@ -18,6 +18,7 @@ static _Thread_local struct {
 static atomic_bool anything_released;
 
 void (*atomics_on_gcc_fence)(int order);
+void (*atomics_on_acquire)(void);
 
 /* gcc adds flags to the order. */
 static int plain(int order) {
@@ -38,6 +39,8 @@ void atomics_fence(int order) {
   if (!acquires(order) || !__archer_fences.has_reads)
     return;
   __archer_fences.has_reads = false;
+  if (atomics_on_acquire)
+    atomics_on_acquire();
   for (int i = 0; i < RECENT_READS; i++) {
     if (__archer_fences.reads[i])
       __tsan_acquire(__archer_fences.reads[i]);
@@ -49,6 +52,8 @@ void atomics_fence(int order) {
 static inline void note_read(void *address, int order) {
   uintptr_t word = (uintptr_t)address / sizeof(int);
   void **read = &__archer_fences.reads[(word ^ word / RECENT_READS) % RECENT_READS];
+  if (acquires(order) && atomics_on_acquire)
+    atomics_on_acquire();
   if (acquires(order) || *read == address)
     return;
   if (atomic_load_explicit(&anything_released, memory_order_relaxed) && *read)

@@ -9,3 +9,6 @@ void atomics_fence(int order);
 /* If set, is called in place of that for a fence in a program with gcc's OpenMP code. gcc compiles a
    flush to a fence, with no OMPT event. */
 extern void (*atomics_on_gcc_fence)(int order);
+
+/* If set, is called as an atomic operation or a fence acquires. */
+extern void (*atomics_on_acquire)(void);

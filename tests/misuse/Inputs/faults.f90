@@ -6,6 +6,7 @@ program faults
   integer(omp_lock_kind) :: lock
   real :: total
   call get_command_argument(1, fault)
+  if (fault == 'before_openmp') call smooth(total)
   call omp_init_lock(lock)
   total = 0
   !$omp parallel num_threads(2) reduction(+:total)
