@@ -90,7 +90,7 @@ static void note_trouble(struct run *run, long number, const char *trouble, stri
   notes_add(notes, string_format("only under a varied setting, in run %ld: %s; repeat it with: %s",
                                  number, trouble, run->repeat));
   limit_add(&run->limits, LIMIT_VARIED_RUN,
-            string_format("in run %ld of the deep check, %s", number, trouble));
+            string_format("in a later run of the deep check, %s", trouble));
 }
 
 // Gives why the search must end here, or NULL.
@@ -138,7 +138,7 @@ static const char *obstacle_after_first(struct search *search, int interrupt) {
     return "that run deadlocked";
   if (first->crashes.count)
     return "that run crashed";
-  return search->plan.worthwhile ? NULL : "no process could be checked";
+  return search->plan.worthwhile ? NULL : "no process could be checked with another schedule";
 }
 
 bool deep_run(const struct launch *first, const struct options *options,
@@ -149,10 +149,15 @@ bool deep_run(const struct launch *first, const struct options *options,
                           .pipeline = pipeline,
                           .runs = options->runs ? options->runs : DEFAULT_RUNS,
                           .deadline = options->budget ? start + options->budget : INFINITY};
-  const char *repeat = repeat_command(first);
+  // SIMD lanes do not depend on the schedule, and a program may have no team for later runs to vary.
+  const char *own = getenv("ARCHER_OPTIONS");
+  const char *setting = string_format("ARCHER_OPTIONS=simd=1%s%s", own ? "," : "", own ? own : "");
+  struct launch with_lanes = *first;
+  with_lanes.environment = (string_list){&setting, 1};
+  const char *repeat = repeat_command(&with_lanes);
   if (!input_record(&search.input, first->folder))
     return false;
-  int interrupt = pipeline_run(pipeline, *first);
+  int interrupt = pipeline_run(pipeline, with_lanes);
   result->runs.items[0].repeat = repeat;
   search.first_seconds = supervise_now() - start;
   search.plan = plan_make(result, search.first_seconds, first->threads);

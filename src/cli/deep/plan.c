@@ -34,13 +34,15 @@ struct plan plan_make(const struct result *result, double seconds, long fixed_th
     regions += process->concurrent;
     plan.tasking = plan.tasking || process->tasks || process->threads > process->largest_team;
   }
+  bool any_region = false;
   LIST_EACH (region, result->regions) {
+    any_region = any_region || region->count;
     plan.leagues = plan.leagues || (region->count && string_is(region->kind, "teams"));
     if (region->instrumented && region->team_size == 1 && region->level > plan.levels &&
         region->level <= MOST_LEVELS)
       plan.levels = region->level;
   }
-  plan.worthwhile = processes > 0;
+  plan.worthwhile = processes > 0 && (any_region || plan.tasking);
   plan.light = seconds < longest_light_seconds && regions <= MOST_LIGHT_REGIONS && processes == 1;
   return plan;
 }

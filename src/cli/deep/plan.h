@@ -5,7 +5,7 @@
 #include "model/result.h"
 
 struct plan {
-  bool worthwhile; // Some process can be checked.
+  bool worthwhile; // Some process can be checked, and has a schedule to vary.
   bool tasking;    // There were tasks, or workers that several teams may have shared.
   bool leagues;
   long levels; // Of nested regions, if some ran on one thread.

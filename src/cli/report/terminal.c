@@ -208,6 +208,10 @@ static void print_crash(const struct terminal *terminal, const struct crash *cra
     print_construct(terminal, &crash->site.construct);
     print_stack(terminal, &crash->site);
   }
+  // The library explains an overflow better, but it may come before the library has started.
+  if (string_after(crash->description, kind_row(KIND_STACK_OVERFLOW)->id))
+    print(terminal, GREEN, "  cure: %s The sanitizer takes `unlimited` for 32 MiB.\n",
+          kind_row(KIND_STACK_OVERFLOW)->help);
 }
 
 static void print_timer(const struct terminal *terminal, const struct timer *timer) {
