@@ -27,22 +27,23 @@ struct plan plan_make(const struct result *result, double seconds, long fixed_th
   struct plan plan = {.threads_fixed = fixed_threads,
                       .usual_threads = fixed_threads ? fixed_threads : environment_team_size()};
   long regions = 0, processes = 0;
+  bool has_schedule = false;
   LIST_EACH (process, result->runs.items[0].processes) {
     if (!process->instrumented || process_was_unguided(process))
       continue;
     processes++;
+    has_schedule = has_schedule || process->tasks || !process->finished;
     regions += process->concurrent;
     plan.tasking = plan.tasking || process->tasks || process->threads > process->largest_team;
   }
-  bool any_region = false;
   LIST_EACH (region, result->regions) {
-    any_region = any_region || region->count;
+    has_schedule = has_schedule || region->count;
     plan.leagues = plan.leagues || (region->count && string_is(region->kind, "teams"));
     if (region->instrumented && region->team_size == 1 && region->level > plan.levels &&
         region->level <= MOST_LEVELS)
       plan.levels = region->level;
   }
-  plan.worthwhile = processes > 0 && (any_region || plan.tasking);
+  plan.worthwhile = processes > 0 && has_schedule;
   plan.light = seconds < longest_light_seconds && regions <= MOST_LIGHT_REGIONS && processes == 1;
   return plan;
 }
