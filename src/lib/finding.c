@@ -141,7 +141,9 @@ FINDING_FORMAT(2) static void write_line(size_t *length, const char *format, ...
 }
 
 static void write_lines(const struct finding *finding) {
-  if (!findings.text && !(findings.text = pages_get(TEXT_BYTES)))
+  if (!findings.text)
+    findings.text = pages_get(TEXT_BYTES);
+  if (!findings.text)
     return;
   size_t length = findings.length;
   write_line(&length, "finding %s\ndetail %s\n", kind_row(finding->kind)->id, finding->detail);

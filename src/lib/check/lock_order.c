@@ -54,7 +54,10 @@ static struct orders **orders_in(const struct lock *lock) {
 static struct orders *orders_of(struct holdings *holdings, const struct lock *lock) {
   static _Atomic uint64_t last_number;
   struct orders **orders = orders_in(lock);
-  if (!*orders && (*orders = pool_get(&holdings->pool, sizeof **orders)))
+  if (*orders)
+    return *orders;
+  *orders = pool_get(&holdings->pool, sizeof **orders);
+  if (*orders)
     (*orders)->number = ++last_number;
   return *orders;
 }

@@ -111,9 +111,10 @@ static void on_work_end(struct thread *thread, struct member *member) {
   enclosure_of(member)->work = 0;
 }
 
+/* One with no site is the runtime's own: libomp 14 begins one for its helpers, and never ends it. */
 static void on_masked(struct thread *thread, bool begins, const void *site) {
   struct enclosure *inside = own_enclosure(thread);
-  if (inside && begins && inside->maskeds++ == 0)
+  if (inside && begins && site && inside->maskeds++ == 0)
     inside->masked_site = site;
   else if (inside && !begins && inside->maskeds)
     inside->maskeds--;

@@ -173,8 +173,10 @@ static void on_thread_begin(struct thread *thread) {
   bounds->high = (uintptr_t)low + size;
   bounds->has_signal_stack = bounds->is_worker = false;
   stack_t present;
-  if (syscall(SYS_sigaltstack, NULL, &present) == 0 && present.ss_flags & SS_DISABLE &&
-      (bounds->signal_stack || (bounds->signal_stack = pages_get(SIGNAL_STACK)))) {
+  bool lacks_one = syscall(SYS_sigaltstack, NULL, &present) == 0 && present.ss_flags & SS_DISABLE;
+  if (lacks_one && !bounds->signal_stack)
+    bounds->signal_stack = pages_get(SIGNAL_STACK);
+  if (lacks_one && bounds->signal_stack) {
     stack_t own = {.ss_sp = bounds->signal_stack, .ss_size = SIGNAL_STACK};
     bounds->has_signal_stack = syscall(SYS_sigaltstack, &own, NULL) == 0;
   }
@@ -196,7 +198,9 @@ static void on_implicit_task_begin(struct thread *thread, struct member *member)
 /* A large frame would leap over a guard of one page, and overwrite another thread's stack. */
 HOOK_IF(&option_stack_overflow, HOOK_RUNTIME, int, pthread_attr_setstacksize,
         (pthread_attr_t * attributes, size_t size)) {
-  pthread_attr_setguardsize(attributes, GUARD);
+  enum { AMPLE_ADDRESS_BITS = 46 }; /* with fewer, TSan leaves little room for mappings */
+  if ((uintptr_t)attributes >> AMPLE_ADDRESS_BITS)
+    pthread_attr_setguardsize(attributes, GUARD);
   return real_pthread_attr_setstacksize(attributes, size);
 }
 

@@ -19,6 +19,10 @@ static struct {
   atomic_bool started;
   _Atomic pid_t runs_in;
   atomic_int wakings;
+  atomic_bool dismissed;
+  struct spin lock; /* for starting and dismissing it */
+  unsigned watched; /* threads */
+  pthread_t thread;
 } watchdog;
 
 void watchdog_add_duty(void (*duty)(void)) {
@@ -37,7 +41,7 @@ bool watchdog_wake(void) {
 static void *watch(void *unused) {
   tsan_declare_unknown_thread();
   syscall(SYS_prctl, PR_SET_NAME, "archer-watchdog", 0L, 0L, 0L);
-  for (int seen = 0;;) {
+  for (int seen = 0; !watchdog.dismissed;) {
     struct timespec period = {0, PERIOD_NANOSECONDS};
     syscall(SYS_futex, &watchdog.wakings, FUTEX_WAIT_PRIVATE, seen, &period, NULL, 0);
     seen = watchdog.wakings;
@@ -47,20 +51,22 @@ static void *watch(void *unused) {
   return unused;
 }
 
+static __typeof__(pthread_join) *libc_join;
+
 static void create(void) {
   static __typeof__(pthread_create) *libc_create;
   static __typeof__(pthread_sigmask) *libc_sigmask;
   if (!libc_create) {
+    libc_join = (__typeof__(libc_join))(uintptr_t)imports_from_libc("pthread_join");
     libc_sigmask = (__typeof__(libc_sigmask))(uintptr_t)imports_from_libc("pthread_sigmask");
     libc_create = (__typeof__(libc_create))(uintptr_t)imports_from_libc("pthread_create");
   }
   sigset_t all, before;
-  pthread_t thread;
   sigfillset(&all);
   kernel_sigaction(SIGTERM, NULL, NULL);
-  if (!libc_create || !libc_sigmask || libc_sigmask(SIG_SETMASK, &all, &before) != 0)
+  if (!libc_create || !libc_join || !libc_sigmask || libc_sigmask(SIG_SETMASK, &all, &before) != 0)
     return;
-  if (libc_create(&thread, NULL, watch, NULL) == 0)
+  if (libc_create(&watchdog.thread, NULL, watch, NULL) == 0)
     watchdog.runs_in = getpid();
   libc_sigmask(SIG_SETMASK, &before, NULL);
 }
@@ -74,13 +80,42 @@ static void on_parallel_begin(struct thread *thread, struct team *team) {
   if ((watchdog.runs_in && team->kind == TEAM_ROOT) || atomic_exchange(&watchdog.started, true))
     return;
   int saved_errno = tsan_unseen_begin();
+  spin_lock(&watchdog.lock);
   create();
+  spin_unlock(&watchdog.lock);
   tsan_unseen_end(saved_errno);
 }
 
+static void on_thread_begin(struct thread *thread) {
+  (void)thread;
+  spin_lock(&watchdog.lock);
+  watchdog.watched++;
+  spin_unlock(&watchdog.lock);
+}
+
+/* It must not keep a process alive whose main thread has called pthread_exit. */
+static void on_thread_end(struct thread *thread) {
+  (void)thread;
+  spin_lock(&watchdog.lock);
+  if (--watchdog.watched == 0 && watchdog.runs_in == getpid()) {
+    int saved_errno = tsan_unseen_begin();
+    watchdog.dismissed = true;
+    watchdog_wake();
+    libc_join(watchdog.thread, NULL);
+    watchdog.runs_in = 0;
+    watchdog.dismissed = watchdog.started = false;
+    tsan_unseen_end(saved_errno);
+  }
+  spin_unlock(&watchdog.lock);
+}
+
 static void on_fork_child(void) {
+  spin_unlock(&watchdog.lock);
   watchdog.started = false;
 }
 
 FEATURE = {.start = checks_wanted,
-           .on = {.parallel_begin = on_parallel_begin, .fork_child = on_fork_child}};
+           .on = {.thread_begin = on_thread_begin,
+                  .thread_end = on_thread_end,
+                  .parallel_begin = on_parallel_begin,
+                  .fork_child = on_fork_child}};

@@ -14,6 +14,7 @@ SECTION_DECLARE(struct hook, archer_hooks);
 const struct module *runtime_module;
 atomic_bool hooks_saw_gcc_code;
 static void *runtime_library, *tsan_library; /* NULL if linked into the executable */
+static bool runtime_is_global;
 static unsigned program_scopes = HOOK_PROGRAM | HOOK_BEFORE_REGIONS;
 
 void hooks_find_runtime(const void *address_in_it) {
@@ -88,6 +89,7 @@ static bool hook_interceptor(const char *name, const ElfW(Sym) * symbol, void *m
 }
 
 void hooks_start(void) {
+  runtime_is_global = dlsym(RTLD_DEFAULT, "__kmpc_barrier");
   struct module *tsan = module_of(tsan_runtime_address());
   if (tsan && tsan != module_of((void *)getauxval(AT_PHDR)))
     tsan_library = dlopen(tsan->path, RTLD_LAZY | RTLD_NOLOAD);
@@ -116,6 +118,10 @@ static int bind_module(struct dl_phdr_info *module, size_t size, void *context) 
   bool is_runtime = runtime_module && module_holds(module, (void *)runtime_module->start);
   unsigned scopes =
       is_runtime ? HOOK_RUNTIME | HOOK_RUNTIME_PAST_TSAN : program_scopes | HOOK_TSAN | HOOK_LIBC;
+  /* Unless libomp is global, a module that needs libgomp alone has its locks from there. */
+  if (!runtime_is_global && imports_mention(module, "libgomp") &&
+      !imports_mention(module, "libomp"))
+    scopes &= ~HOOK_PROGRAM;
   /* libomp lacks these symbol versions, so such a module's allocator is libgomp's. */
   if (!is_runtime && !imports_mention(module, "OMP_5.0."))
     scopes |= HOOK_ALLOCATOR;
