@@ -106,9 +106,12 @@ bool pipeline_read_result(struct pipeline *pipeline, FILE *stream, const char *p
 }
 
 bool pipeline_read_stream(struct pipeline *pipeline, FILE *stream, const char *path) {
-  int first = ungetc(getc(stream), stream);
-  if (!ferror(stream) &&
-      (first == '{' || string_ends(path, ".json") || string_ends(path, ".sarif")))
+  int first = getc(stream);
+  if (ferror(stream))
+    return message_print("cannot read %s: %s", path, strerror(errno));
+  if (first != EOF)
+    ungetc(first, stream);
+  if (first == '{' || string_ends(path, ".json") || string_ends(path, ".sarif"))
     return pipeline_read_result(pipeline, stream, path);
   struct run *run = runs_add(&pipeline->result.runs);
   log_read(stream, (struct log_origin){.rank = -1}, sinks_for(pipeline, run));
