@@ -51,9 +51,11 @@ static long score_storage(const struct race *race, const struct side *side,
                    !token_is(use->name + 1, "(")
                ? UNKNOWN_NAME
                : IMPOSSIBLE;
-  if (!object_is_direct(object) || object->attributes & (IS_ALIAS | IS_ALLOCATABLE) ||
+  if (!object_is_direct(object) ||
       (side->in_library && !object->shape.is_number && !object->shape.is_array))
     return 0;
+  if (object->attributes & (IS_ALIAS | IS_ALLOCATABLE))
+    return object_is_shared(use) ? 0 : PRIVATE;
   if (object->attributes & IS_IN_COMMON)
     return variable->name || !is_global ? score_in_common(race, side, use) : 0;
   if (variable->storage &&
@@ -78,13 +80,22 @@ bool is_racing_write(const struct reference *use) {
          !directive_around(statement, OMP_GUARD | OMP_SINGLE | OMP_MASTER | OMP_SECTION);
 }
 
-static bool is_written_in(const struct node *construct, const struct reference *variable,
-                          const struct frame *frame) {
-  EACH_TOKEN (token, construct->body, construct->end)
-    if (token->text == variable->name->text && token->reference &&
-        object_of(token->reference, frame) && is_racing_write(token->reference))
-      return true;
-  return false;
+static long score_writes(const struct side *side, const struct reference *variable,
+                         const struct node *construct) {
+  long score = 0;
+  EACH_TOKEN (token, construct->body, construct->end) {
+    if (token->text != variable->name->text || !token->reference ||
+        !object_of(token->reference, side->frame) || !is_racing_write(token->reference))
+      continue;
+    const struct node *host = directive_around(token->statement, OMP_CONCURRENT);
+    if (host && host->traits & (OMP_SHARED_LOOP | OMP_TEAM) &&
+        node_contains(host, side->calls[0]) &&
+        !node_contains(host, node_around(token->statement, NODE_CHOICE)) &&
+        !node_find(host, "omp_set_lock omp_set_nest_lock pthread_mutex_lock lock_guard"))
+      return CERTAIN_TO_RACE;
+    score = LIKELY_TO_RACE;
+  }
+  return score;
 }
 
 // Compilers give a store the column of its operator, and a load that of its name or its last step.
@@ -114,11 +125,13 @@ long fit_score(const struct race *race, const struct side *side, struct referenc
   long score = score_storage(race, side, use);
   if (score == IMPOSSIBLE)
     return score;
-  bool certain = construct && is_scalar(use) && is_written_in(construct, use, side->frame);
+  long racing = construct && is_scalar(use) && object_is_shared(use) && !side->in_library
+                    ? score_writes(side, use, construct)
+                    : 0;
   bool writes = use->role != ROLE_READ || (side->in_library && (use->method || use->callee));
   if (side->writes ? writes : use->role != ROLE_WRITE)
     score += SAME_ACTION;
-  else if (certain || score >= NAMED_BY_TSAN / 2 || side->in_library)
+  else if (racing || score >= NAMED_BY_TSAN / 2 || side->in_library)
     score += OTHER_ACTION;
   else
     return IMPOSSIBLE;
@@ -127,5 +140,5 @@ long fit_score(const struct race *race, const struct side *side, struct referenc
     score += side->writes == (use->first <= use->callee + 3) ? AT_THE_COLUMN : SAME_ACTION;
   if (side->in_library && use->method)
     score += SAME_ACTION;
-  return score + (certain ? CERTAIN_TO_RACE : 0) + (is_at_column(side, use) ? AT_THE_COLUMN : 0);
+  return score + racing + (is_at_column(side, use) ? AT_THE_COLUMN : 0);
 }

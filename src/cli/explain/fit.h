@@ -8,9 +8,10 @@
 enum score {
   IMPOSSIBLE = -1000,
   NAMED_BY_TSAN = 12,
+  CERTAIN_TO_RACE = 8, // A shared scalar that every thread here writes without a guard.
   SAME_ON_BOTH_SIDES = 6,
   AT_THE_COLUMN = 4,
-  CERTAIN_TO_RACE = 2, // A shared scalar that the construct writes without a guard.
+  LIKELY_TO_RACE = 2, // One that some thread may.
   SAME_ACTION = 1,
   UNKNOWN_NAME = -2,
   PRIVATE = -5,

@@ -46,6 +46,21 @@ static struct reference *first_use_of(const struct node *function, const struct 
   return NULL;
 }
 
+// Gives whether the callee is known.
+static bool note_libc_call(struct walk *walk, const struct reference *argument) {
+  const struct token *callee = argument->callee;
+  bool fills = callee && token_in(callee, "memset memcpy sprintf snprintf strcpy strncpy");
+  if (fills && argument->first <= callee + 3)
+    note_write(walk, argument, WRITTEN_SURELY);
+  else if (fills ||
+           (callee &&
+            token_in(callee, "strlen strnlen strcmp strncmp memcmp atoi atof puts fputs fopen")))
+    note_read(walk, argument);
+  else
+    return false;
+  return true;
+}
+
 // Follows the subject into a function of the same file.
 static void note_call(struct walk *walk, const struct reference *argument) {
   const struct node *statement = argument->name->statement;
@@ -56,11 +71,8 @@ static void note_call(struct walk *walk, const struct reference *argument) {
       function && function->name ? reference_parameter(argument, function) : NULL;
   struct reference *use = parameter ? first_use_of(function, parameter) : NULL;
   if (!use || walk->depth == DEEPEST_CALL) {
-    bool fills = argument->callee && argument->first <= argument->callee + 3 &&
-                 token_in(argument->callee, "memset memcpy sprintf snprintf strcpy strncpy");
-    if (fills)
-      note_write(walk, argument, WRITTEN_SURELY);
-    walk->flow.opaque = walk->flow.opaque || !(fills || parameter) || use;
+    if (!note_libc_call(walk, argument) && (use || !parameter))
+      walk->flow.opaque = true;
     return;
   }
   struct flow inner = flow_at_depth(

@@ -80,7 +80,7 @@ static void find_candidates(const struct race *race, const struct side *side,
     return;
   bool has_own = candidates->count;
   for (size_t i = 0; i < candidates->count; i++)
-    if (candidates->items[i].score > AT_THE_COLUMN)
+    if (candidates->items[i].score > CERTAIN_TO_RACE)
       return;
   add_named_global(race, side, around->tree, candidates);
   // Only a scalar is kept in a register and so stored elsewhere, unless the line is no help at all.

@@ -176,6 +176,11 @@ static void unshared(long *values) {
 #pragma omp parallel
   for (int i = 0; i < N; i++)
     values[i] = i;
+  static long team_size;
+  // CHECK-LABEL: data race on `team_size`
+  // CHECK: put line [[@LINE+2]] in a `single`
+#pragma omp parallel
+  team_size = omp_get_num_threads();
 }
 
 int main(void) {

@@ -56,6 +56,21 @@ contains
     end do
     !$omp end parallel
   end subroutine
+
+  ! An optimized store to `cell` gets the line of the update of `mass`, which is private.
+  subroutine weigh(r, mass)
+    real(8) :: r(n, n), mass, cell
+    integer :: j, k
+    ! CHECK: data race on `cell`
+    ! CHECK: cure: add `private(cell)`
+    !$omp parallel do reduction(+: mass)
+    do k = 1, n
+      do j = 1, n
+        cell = 2 * r(j, k)
+        mass = mass + cell
+      end do
+    end do
+  end subroutine
 end module
 
 program exact
@@ -70,5 +85,6 @@ program exact
   call smooth(u, r)
   call norm(r, total)
   call early(r)
+  call weigh(r, total)
   print *, total, sum(r)
 end program

@@ -103,17 +103,29 @@ static bool counts_iterations(const struct node *loop, const struct reference *v
   return writes == 1 && variable->object->shape.is_integer && !node_find(loop, "continue cycle");
 }
 
-// Whether the elements are the same in each iteration, and each read takes one that a write names.
+// Whether the write always runs, and takes the same elements as the read.
+static bool covers(const struct node *host, const struct reference *write,
+                   const struct reference *read) {
+  if (write->role != ROLE_WRITE || write->name > read->name ||
+      node_contains(host, node_around(write->name->statement, NODE_CHOICE)))
+    return false;
+  const struct node *one = node_around(write->name->statement, NODE_LOOP);
+  const struct node *other = node_around(read->name->statement, NODE_LOOP);
+  for (; one != other && node_contains(host, one) && !reference_is_whole(write);
+       one = node_around(one->parent, NODE_LOOP), other = node_around(other->parent, NODE_LOOP))
+    if (!other || !tokens_match(one->first, other->first, one->body - one->first))
+      return false;
+  return reference_is_whole(write) || reference_same_text(write, read);
+}
+
+// Whether each iteration writes the same elements. It is exact if it reads no others.
 static bool is_scratch(const struct node *host, const struct reference *variable, bool *exact) {
   EACH_USE (use, host, variable) {
-    if (subscripts_follow_work(use, host))
+    if ((use->role != ROLE_READ || use->callee) && subscripts_follow_work(use, host))
       return false;
-    bool is_covered = use->role != ROLE_READ || use->callee;
-    EACH_USE (write, host, variable) {
-      const struct node *choice = node_around(write->name->statement, NODE_CHOICE);
-      is_covered = is_covered || (write->role == ROLE_WRITE && !node_contains(host, choice) &&
-                                  (reference_is_whole(write) || reference_same_text(write, use)));
-    }
+    bool is_covered = use->role == ROLE_WRITE;
+    EACH_USE (write, host, variable)
+      is_covered = is_covered || covers(host, write, use);
     *exact = *exact && is_covered && !subscripts_vary(use, host) && use->role != ROLE_PASSED &&
              !use->callee;
   }
@@ -153,11 +165,17 @@ static struct clause_choice choose_private(struct node *host, struct flow_subjec
   const struct reference *later = flow_read_after(host, subject);
   // The last iteration may not fill all of an array that the others filled.
   if (loop && flow.written == WRITTEN_SURELY && (whole || exact) &&
-      !has_outer_team(host, subject.use))
-    return choice_of(
+      !has_outer_team(host, subject.use)) {
+    struct clause_choice choice = choice_of(
         host, "lastprivate", exact,
         later ? string_format("%s, and line %d reads the last value", evidence, later->name->line)
               : string_format("%s, and code after the loop may read the last value", evidence));
+    // The parts that no iteration writes are copied out too.
+    if (!whole)
+      choice.clause =
+          string_format("firstprivate(%s) lastprivate(", token_spell(subject.use->name));
+    return choice;
+  }
   if (later || !flow.read)
     return (struct clause_choice){0};
   return choice_of(host, "private", false,

@@ -3,16 +3,16 @@
 // A variable that each iteration needs for itself races whatever else is wrong, so it comes before
 // missing synchronization. The plain statement of a dependence is for what nothing else cures.
 static cure_finder *const families[] = {
-    cure_packing,    cure_growth,   cure_by_clause,     cure_buffer,    cure_by_waiting,
-    cure_by_barrier, cure_by_guard, cure_unshared_loop, cure_by_atomic, cure_shared_result,
-    cure_by_depend,  cure_static,   cure_dependence};
+    cure_packing,    cure_growth,        cure_by_clause, cure_buffer,        cure_scratch_member,
+    cure_by_waiting, cure_by_barrier,    cure_by_guard,  cure_unshared_loop, cure_repeated_store,
+    cure_by_atomic,  cure_shared_result, cure_by_depend, cure_static,        cure_dependence};
 
 void cure_find(const struct race *race, struct cure *cure) {
   if (cure_hidden_state(race, cure) || !race->subject->use)
     return;
   // Where the guess is between scalars that all race, one edit has the clauses for all.
   if (race->guess) {
-    if (reference_is_whole(race->subject->use))
+    if (!race->subject->use->subscripted)
       cure_by_clause(race, cure);
     return;
   }

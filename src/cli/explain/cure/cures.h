@@ -10,14 +10,14 @@ typedef bool cure_finder(const struct race *race, struct cure *cure);
 // Tries the families in order.
 void cure_find(const struct race *race, struct cure *cure);
 
-cure_finder cure_hidden_state, cure_packing, cure_growth; // library.c
-cure_finder cure_by_clause;                               // clauses.c
-cure_finder cure_by_waiting, cure_by_depend;              // tasks.c
-cure_finder cure_by_barrier;                              // barriers.c
-cure_finder cure_by_guard;                                // guards.c
-cure_finder cure_by_atomic, cure_shared_result;           // updates.c
-cure_finder cure_static, cure_buffer;                     // storage.c
-cure_finder cure_unshared_loop, cure_dependence;          // loops.c
+cure_finder cure_hidden_state, cure_packing, cure_growth;             // library.c
+cure_finder cure_by_clause;                                           // clauses.c
+cure_finder cure_by_waiting, cure_by_depend;                          // tasks.c
+cure_finder cure_by_barrier;                                          // barriers.c
+cure_finder cure_by_guard;                                            // guards.c
+cure_finder cure_by_atomic, cure_shared_result;                       // updates.c
+cure_finder cure_buffer, cure_scratch_member, cure_static;            // storage.c
+cure_finder cure_unshared_loop, cure_repeated_store, cure_dependence; // loops.c
 
 // For them. Gives true.
 bool cure_set(struct cure *cure, const char *kind, const char *text, const char *evidence);

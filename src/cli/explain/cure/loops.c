@@ -1,4 +1,4 @@
-// Loops that are not shared out at all, or that cannot be.
+// Work that is not shared out at all, and loops that cannot be.
 #include "base/string.h"
 #include "explain/cure/cures.h"
 #include "explain/flow.h"
@@ -114,6 +114,8 @@ static bool cure_array_dependence(const struct race *race, const struct node *ho
   }
   if (!other || !other->subscripted || !reference_writes(written) ||
       reference_same_text(written, other) ||
+      (written->reduction && written->reduction == other->reduction &&
+       only_accumulates(loop, written)) ||
       !(subscripts_follow_work(written, host) || subscripts_follow_work(other, host)) ||
       node_find(loop, "omp_get_thread_num"))
     return false;
@@ -138,4 +140,25 @@ bool cure_dependence(const struct race *race, struct cure *cure) {
     return false;
   return (race->subject->use->subscripted ? cure_array_dependence
                                           : cure_scalar_dependence)(race, host, cure);
+}
+
+bool cure_repeated_store(const struct race *race, struct cure *cure) {
+  const struct reference *target = race->subject->use;
+  struct node *statement = race->subject->calls[0];
+  const struct node *region = directive_around(statement, ~0U);
+  if (!region || region->traits != OMP_PARALLEL || target->role != ROLE_WRITE ||
+      statement->kind != NODE_SIMPLE || race->other->calls[0] != statement ||
+      !race->other->writes || node_contains(region, node_around(statement, NODE_LOOP)))
+    return false;
+  EACH_REFERENCE (use, statement->first, statement->body)
+    if (use != target && !token_is(use->name, "omp_get_num_threads") &&
+        (!object_of(use, race->subject->frame)->is_variable || !object_is_shared(use) ||
+         node_changes(region, use)))
+      return false;
+  return cure_set(
+      cure, "single",
+      string_format(
+          "have one thread do it: put %s in a `single`, or move it before the region if it can be",
+          race_line(race, statement)),
+      string_format("every thread stores the same value in `%s`", reference_spell(target)));
 }

@@ -12,7 +12,8 @@ static bool stays_in_place(const struct node *host, const struct reference *use)
                  (reference_writes(other) && !other->subscripted && !node_is_fortran(host));
     if (other->name->text == use->name->text &&
         ((moves && (reference_is_whole(other) || other->path == use->path)) ||
-         (other->path == use->path && subscripts_follow_work(other, host))))
+         (other->path == use->path && (other->role != ROLE_READ || other->callee) &&
+          subscripts_follow_work(other, host))))
       return false;
   }
   return true;
@@ -44,6 +45,26 @@ bool cure_buffer(const struct race *race, struct cure *cure) {
               : "; a private copy of the pointer would still point to the one buffer"),
       string_format("every iteration fills the same elements (line %d) before it reads them",
                     flow.first_write->name->line));
+}
+
+bool cure_scratch_member(const struct race *race, struct cure *cure) {
+  struct reference *use = race->subject->use;
+  const struct node *function = node_around(race->subject->calls[0], NODE_FUNCTION);
+  const struct node *loop =
+      directive_loop(directive_around(race->subject->calls[0], OMP_CONCURRENT), 0);
+  if (!use->object->is_member || use->object->shape.indirect || use->subscripted ||
+      !race_is_within(race, loop ? loop : function) ||
+      (!loop && directive_around(race->subject->calls[0], OMP_CONCURRENT)))
+    return false;
+  struct flow flow =
+      flow_through(loop ? loop : function, (struct flow_subject){use, race->subject->frame, false});
+  return flow.first_write && flow.read && !flow.old_read && !flow.opaque &&
+         cure_set(cure, "private",
+                  string_format("use a local variable of the %s in place of the member `%s`, if "
+                                "nothing else needs its value",
+                                loop ? "loop's body" : "function", token_spell(use->name)),
+                  string_format("each %s writes it (line %d) before it reads it",
+                                loop ? "iteration" : "call", flow.first_write->name->line));
 }
 
 static bool cure_static_local(const struct race *race, struct flow flow, struct cure *cure) {

@@ -6,7 +6,8 @@
 
 static bool is_simple_update(const struct side *side) {
   return side->use && side->use->reduction && side->use->object->shape.is_number &&
-         !side->use->object->shape.is_bit_field;
+         !side->use->object->shape.is_bit_field &&
+         (!object_is_direct(side->use->object) || object_is_shared(side->use));
 }
 
 static bool is_raced_on(const struct race *race, const struct reference *use) {
@@ -54,14 +55,16 @@ bool cure_by_atomic(const struct race *race, struct cure *cure) {
   const struct node *scope = loop && race_is_within(race, loop) ? loop
                              : team                             ? team
                                     : node_around(statement, NODE_FUNCTION);
-  bool is_one_statement = true;
+  bool is_one_statement = true, are_own = true;
   LIST_EACH (side, race->sides) {
     if (side->frames[0] && (!is_simple_update(side) || side->use->reduction != use->reduction))
       return false;
+    are_own = are_own && (!side->use ||
+                          (reference_same_text(side->use, use) && subscripts_are_own(use, loop)));
     is_one_statement = is_one_statement && (!side->use || side->calls[0] == statement);
   }
   // If the code reads the running value too, an atomic update does not make that value right.
-  if (!scope || subscripts_are_own(use, loop) || !only_accumulates(scope, use))
+  if (!scope || are_own || !only_accumulates(scope, use))
     return false;
   // An update that every thread repeats may as well lack a `single`.
   if (side_directive(race->subject, OMP_SHARED_LOOP | OMP_SECTIONS | OMP_TASK, NULL))
