@@ -10,8 +10,10 @@
 enum { MOST_STATEMENT_LINES = 12 };
 
 static struct excerpt excerpt_of(const char *file, long first, long last) {
-  struct text text = {0};
   const struct source *source = source_open(file);
+  if (first == last)
+    return (struct excerpt){file, first, source_line(source, first)};
+  struct text text = {0};
   for (long line = first; line <= last && source_line(source, line); line++)
     text_add_item(&text, "\n", source_line(source, line));
   return (struct excerpt){file, first, text.length ? text_finish(&text) : NULL};
@@ -39,7 +41,8 @@ static const char *name_of(const struct race *race) {
   bool is_bracketed = use->first->partner == use->end - 1;
   if (!global || (*global == '/' && !is_reached))
     return tokens_spell(use->first + is_bracketed, use->end - is_bracketed);
-  if (is_reached || (string_has(global, "::") && !use->object->function))
+  if (is_reached || (string_has(global, "::") && !use->object->function &&
+                     (use->path == use->name->text || use->object->shape.is_static_member)))
     return global;
   return use->path == use->name->text ? token_spell(use->name) : reference_spell(use);
 }
@@ -117,7 +120,7 @@ void explain_finding(struct finding *finding) {
   struct race race;
   bool has_source = race_open(&race, finding);
   race_name(&race);
-  const char *function = hidden_state_function(finding);
+  const char *function = libc_state_function(&race);
   if (function)
     explanation->name = string_format("%s()", function);
   else if (race.subject->use)

@@ -80,6 +80,14 @@ bool is_racing_write(const struct reference *use) {
          !directive_around(statement, OMP_GUARD | OMP_SINGLE | OMP_MASTER | OMP_SECTION);
 }
 
+static bool calls_lock(const struct node *node) {
+  EACH_TOKEN (token, node->body, node->end)
+    if (token->length >= (int)strlen("lock_guard") &&
+        token_in(token, "omp_set_lock omp_set_nest_lock pthread_mutex_lock lock_guard"))
+      return true;
+  return false;
+}
+
 static long score_writes(const struct side *side, const struct reference *variable,
                          const struct node *construct) {
   long score = 0;
@@ -90,8 +98,7 @@ static long score_writes(const struct side *side, const struct reference *variab
     const struct node *host = directive_around(token->statement, OMP_CONCURRENT);
     if (host && host->traits & (OMP_SHARED_LOOP | OMP_TEAM) &&
         node_contains(host, side->calls[0]) &&
-        !node_contains(host, node_around(token->statement, NODE_CHOICE)) &&
-        !node_find(host, "omp_set_lock omp_set_nest_lock pthread_mutex_lock lock_guard"))
+        !node_contains(host, node_around(token->statement, NODE_CHOICE)) && !calls_lock(host))
       return CERTAIN_TO_RACE;
     score = LIKELY_TO_RACE;
   }

@@ -137,10 +137,25 @@ static bool is_on_its_line(const struct side *side) {
                                          side->frame->line <= statement->body[-1].line);
 }
 
+// For a store that has the line of a statement that only reads the scalar: the nearest assignment.
+static struct reference *assignment_near(const struct side *side) {
+  const struct node *around = surroundings(side);
+  struct reference *nearest = side->use;
+  EACH_REFERENCE (use, around->body, around->end)
+    if (use->path == side->use->path && object_of(use, side->frame) && is_racing_write(use) &&
+        (nearest == side->use ||
+         labs(use->name - side->use->name) < labs(nearest->name - side->use->name)))
+      nearest = use;
+  return nearest;
+}
+
 // A side keeps a reference from another line only if the memory is beyond doubt.
 static void settle(const struct race *race, struct side *side) {
   if (!side->use)
     return;
+  if (side->writes && !side->in_library && side->use->role == ROLE_READ &&
+      reference_is_whole(side->use))
+    side->use = assignment_near(side);
   if (is_on_its_line(side) || side->use->path == race->subject->use->path ||
       is_racing_write(side->use))
     side->calls[0] = side->use->name->statement;
@@ -148,11 +163,21 @@ static void settle(const struct race *race, struct side *side) {
     side->use = NULL;
 }
 
+// Most races are of one instruction with itself.
+static bool are_alike(const struct side *one, const struct side *other) {
+  return one->calls[0] && one->calls[0] == other->calls[0] && one->writes == other->writes &&
+         one->in_library == other->in_library && one->frame->offset == other->frame->offset &&
+         one->frame->column == other->frame->column && one->access->size == other->access->size;
+}
+
 void race_name(struct race *race) {
   struct candidates pair[2];
   struct side *sides = race->sides.items;
-  for (size_t i = 0; i < 2; i++)
-    find_candidates(race, &sides[i], &pair[i]);
+  find_candidates(race, &sides[0], &pair[0]);
+  if (are_alike(&sides[0], &sides[1]))
+    pair[1] = pair[0];
+  else
+    find_candidates(race, &sides[1], &pair[1]);
   size_t subject = !pair[0].count || (pair[1].count && sides[1].writes && !sides[0].writes);
   race->subject = &sides[subject];
   race->other = &sides[!subject];

@@ -96,6 +96,10 @@ const struct object *object_of(struct reference *use, const struct frame *frame)
     if (fortran && object->attributes & IS_PARAMETER)
       object->shape.indirect = object->attributes & IS_POINTER;
   }
+  if (use->is_section) {
+    object->shape.is_array = true;
+    object->shape.is_number = false;
+  }
   object->attributes |= object->common ? IS_IN_COMMON : 0;
   if (object->function && token_in(object->function->first, "module submodule") && fortran)
     object->function = NULL;

@@ -63,7 +63,11 @@ struct reference *side_argument(const struct side *side, const struct reference 
   if (depth == side->call_count || !side->calls[depth])
     return NULL;
   struct reference *found = NULL;
-  EACH_REFERENCE (argument, side->calls[depth]->first, side->calls[depth]->body) {
+  // Without a column, the call may be in any statement of its line.
+  const struct node *call = side->calls[depth];
+  struct token *line_end = tree_token_at(call->tree, side->frames[depth]->line + 1);
+  EACH_REFERENCE (argument, call->first,
+                  side->frames[depth]->column || call->body > line_end ? call->body : line_end) {
     if (!argument->callee || argument->callee->text != object->function->name->text ||
         reference_parameter(argument, object->function) != object->declaration)
       continue;

@@ -14,6 +14,8 @@
 
 #define KIND_RACE (kind_row(KIND_DATA_RACE)->id)
 #define KIND_UNPARSED "unparsed"
+// Of the globals that the library writes in place of the state of libc's functions.
+#define LIBC_STATE_PREFIX "archer_state_of_"
 
 struct frame {
   const char *function; // Readable.

@@ -88,6 +88,8 @@ const char *wording_storage(const struct finding *finding) {
   const char *owner = string_after(thread, "thread T") ? thread : string_format("the %s", thread);
   const struct site origin = wording_site(&variable->allocation, finding->explanation.origin);
   const char *place = wording_site_place(&origin);
+  if (string_after(variable->name, LIBC_STATE_PREFIX))
+    return "a variable inside libc";
   if (string_is(variable->storage, "global"))
     return string_format("a global%s", size);
   if (string_is(variable->storage, "stack"))

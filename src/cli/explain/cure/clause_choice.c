@@ -26,26 +26,35 @@ static bool is_used_outside(const struct node *outer, const struct node *inner,
   return false;
 }
 
+static bool is_used_in_other_function(const struct node *scope, const struct node *function,
+                                      const struct reference *variable) {
+  EACH_USE (use, scope, variable)
+    if (node_around(use->name->statement, NODE_FUNCTION) != function)
+      return true;
+  return false;
+}
+
 // A clause does not reach the uses of a global in the functions that the construct calls.
-static bool callees_may_use(const struct node *host, struct flow_subject subject) {
-  const struct object *object = subject.use->object;
+static bool callees_may_use(const struct node *host, const struct reference *variable) {
+  const struct object *object = variable->object;
   const struct node *function = node_around(host, NODE_FUNCTION);
   bool is_own = object->function == function && !(object->attributes & (IS_IN_COMMON | IS_EXTERN));
-  const struct node *scope = is_own ? function : &host->tree->root;
-  bool is_used_elsewhere = !is_own && !object->declaration;
-  EACH_USE (use, scope, subject.use)
-    is_used_elsewhere =
-        is_used_elsewhere || node_around(use->name->statement, NODE_FUNCTION) != function;
+  bool calls = false;
   EACH_TOKEN (token, host->body, host->end) {
-    bool is_defined = token->kind == TOKEN_NAME && token_is(token + 1, "(") &&
-                      table_get(&host->tree->functions, name_key(token->text));
-    bool is_called = is_defined || token_is(token, "call") ||
-                     (token->reference && token->reference->callee) ||
-                     (token->reference && token_is(token + 1, "(") && token_is(token + 2, ")"));
-    if (is_called && (is_used_elsewhere || (!is_own && !is_defined)))
+    const struct reference *use = token->reference;
+    bool has_arguments = token->kind == TOKEN_NAME && token_is(token + 1, "(");
+    const struct token *callee =
+        use && use->callee ? use->callee
+        : token_is(token - 1, "call") || (use && has_arguments && token_is(token + 2, ")")) ? token
+                                                                                            : NULL;
+    if (callee && !is_own && !table_get(&host->tree->functions, name_key(callee->text)))
       return true;
+    calls = calls || callee ||
+            (has_arguments && table_get(&host->tree->functions, name_key(token->text)));
   }
-  return false;
+  return calls &&
+         ((!is_own && !object->declaration) ||
+          is_used_in_other_function(is_own ? function : &host->tree->root, function, variable));
 }
 
 // Then a clause on the inner construct leaves the outer one's threads to race.
@@ -59,8 +68,11 @@ static struct clause_choice choose_reduction(struct node *host, struct flow_subj
   const struct reference *use = subject.use;
   const struct shape *shape = &use->object->shape;
   const char *sign = only_accumulates(host, use);
-  if (!sign || !reference_is_whole(use) || !shape->is_number || has_outer_team(host, use) ||
-      !(host->traits & (OMP_PARALLEL | OMP_FOR | OMP_TASKLOOP)))
+  // Fortran's array statements cannot be atomic. Each thread's copy may be too large for its stack.
+  bool is_array = node_is_fortran(host) && shape->is_array && use->path == use->name->text &&
+                  use->object->attributes & IS_NUMBER;
+  if (!sign || !(is_array || (reference_is_whole(use) && shape->is_number)) ||
+      has_outer_team(host, use) || !(host->traits & (OMP_PARALLEL | OMP_FOR | OMP_TASKLOOP)))
     return (struct clause_choice){0};
   EACH_USE (other, host, use) {
     const struct node *task = directive_around(other->name->statement, OMP_TASK | OMP_TASKLOOP);
@@ -73,7 +85,7 @@ static struct clause_choice choose_reduction(struct node *host, struct flow_subj
   const char *what =
       *sign == 'm' ? string_format("as a %simum", sign) : string_format("with `%s`", sign);
   struct clause_choice choice = choice_of(
-      host, "reduction", is_shared_out,
+      host, "reduction", is_shared_out && !is_array,
       string_format("the construct uses `%s` only to accumulate %s", token_spell(use->name), what));
   choice.clause = string_format("reduction(%s: ", sign);
   return choice;
@@ -190,7 +202,7 @@ static struct clause_choice choose_on(struct node *host, struct flow_subject sub
   struct clause_choice choice = choose_reduction(host, subject);
   if (!choice.host)
     choice = choose_private(host, subject);
-  if (choice.host && callees_may_use(host, subject))
+  if (choice.host && callees_may_use(host, subject.use))
     return (struct clause_choice){0};
   return choice;
 }
@@ -210,7 +222,7 @@ static bool is_partial_result(const struct node *region, const struct node *loop
   return is_merged && only_accumulates(loop, variable);
 }
 
-struct clause_choice clause_choose(struct flow_subject subject) {
+static struct clause_choice choose(struct flow_subject subject) {
   const struct reference *use = subject.use;
   const struct object *object = object_of(subject.use, subject.frame);
   const struct node *statement = use->name->statement;
@@ -238,4 +250,11 @@ struct clause_choice clause_choose(struct flow_subject subject) {
   struct clause_choice own = choose_on(inner, subject);
   own.exact = own.exact && (string_is(own.kind, "private") || !directive_clause(inner, "nowait"));
   return own.host ? own : choice;
+}
+
+struct clause_choice clause_choose(struct flow_subject subject) {
+  struct reference *use = subject.use;
+  if (!use->choice)
+    *(use->choice = memory_zeroed(sizeof *use->choice)) = choose(subject);
+  return *use->choice;
 }

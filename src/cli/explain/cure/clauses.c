@@ -14,6 +14,8 @@ struct planned {
 
 struct clause_plan {
   LIST(struct planned) variables;
+  const char *clauses; // These are made on first use.
+  struct cure cure;
 };
 
 static bool is_planned(const struct clause_plan *plan, const char *name) {
@@ -23,7 +25,7 @@ static bool is_planned(const struct clause_plan *plan, const char *name) {
   return false;
 }
 
-static const struct clause_plan *plan_of(struct node *host, const struct frame *frame) {
+static struct clause_plan *plan_of(struct node *host, const struct frame *frame) {
   if (host->plan)
     return host->plan;
   host->plan = memory_zeroed(sizeof *host->plan);
@@ -59,25 +61,35 @@ static const char *clauses_of(const struct clause_plan *plan, const struct node 
   return text_finish(&clauses);
 }
 
-static bool prescribe(const struct race *race, struct flow_subject subject,
-                      struct clause_choice choice, struct cure *cure) {
-  struct clause_plan alone = {{&(struct planned){subject.use->name, choice.clause}, 1}};
-  const struct clause_plan *plan = plan_of(choice.host, subject.frame);
-  if (!choice.exact || !is_planned(plan, subject.use->name->text))
-    plan = &alone;
-  const char *clauses = clauses_of(plan, choice.host);
-  struct changes changes = {.tree = choice.host->tree, .inexact = !choice.exact};
+static void write_out(struct clause_plan *plan, const struct node *host, bool exact) {
+  struct changes changes = {.tree = host->tree, .inexact = !exact};
   string_list names = {0};
   LIST_EACH (variable, plan->variables)
     *LIST_ADD(names) = variable->name->text;
-  change_unshare(&changes, choice.host, names);
+  change_unshare(&changes, host, names);
   LIST_FREE(names);
-  cure->directive = string_format("%s %s", changes_show(&changes, choice.host->first), clauses);
-  change_add_clauses(&changes, choice.host, clauses);
-  changes_finish(&changes, cure);
+  plan->clauses = clauses_of(plan, host);
+  plan->cure.directive = string_format("%s %s", changes_show(&changes, host->first), plan->clauses);
+  change_add_clauses(&changes, host, plan->clauses);
+  changes_finish(&changes, &plan->cure);
+}
+
+static bool prescribe(const struct race *race, struct flow_subject subject,
+                      struct clause_choice choice, struct cure *cure) {
+  struct clause_plan alone = {
+      .variables = {&(struct planned){subject.use->name, choice.clause}, 1}};
+  struct clause_plan *plan = plan_of(choice.host, subject.frame);
+  if (!choice.exact || !is_planned(plan, subject.use->name->text))
+    plan = &alone;
+  if (!plan->clauses)
+    write_out(plan, choice.host, choice.exact);
+  cure->directive = plan->cure.directive;
+  LIST_EACH (edit, plan->cure.edits)
+    *LIST_ADD(cure->edits) = *edit;
+  LIST_FREE(alone.cure.edits);
   return cure_set(
       cure, choice.kind,
-      string_format("add `%s` to the `%s` at %s", clauses, directive_name(choice.host),
+      string_format("add `%s` to the `%s` at %s", plan->clauses, directive_name(choice.host),
                     race_line(race, choice.host)),
       plan->variables.count > 1
           ? string_format("%s; the other variables are shared by mistake too", choice.evidence)

@@ -8,7 +8,7 @@ static cure_finder *const families[] = {
     cure_by_atomic,  cure_shared_result, cure_by_depend, cure_static,        cure_dependence};
 
 void cure_find(const struct race *race, struct cure *cure) {
-  if (cure_hidden_state(race, cure) || !race->subject->use)
+  if (cure_libc_state(race, cure) || !race->subject->use)
     return;
   // Where the guess is between scalars that all race, one edit has the clauses for all.
   if (race->guess) {

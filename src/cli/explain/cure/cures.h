@@ -10,7 +10,8 @@ typedef bool cure_finder(const struct race *race, struct cure *cure);
 // Tries the families in order.
 void cure_find(const struct race *race, struct cure *cure);
 
-cure_finder cure_hidden_state, cure_packing, cure_growth;             // library.c
+cure_finder cure_libc_state;                                          // libc_state.c
+cure_finder cure_packing, cure_growth;                                // containers.c
 cure_finder cure_by_clause;                                           // clauses.c
 cure_finder cure_by_waiting, cure_by_depend;                          // tasks.c
 cure_finder cure_by_barrier;                                          // barriers.c
@@ -26,6 +27,6 @@ bool race_is_within(const struct race *race, const struct node *node);
 // The operator if every use in `node` of the variable or array of `use` accumulates with it.
 const char *only_accumulates(const struct node *node, const struct reference *use);
 // The libc function with hidden state that an access was made in, or NULL.
-const char *hidden_state_function(const struct finding *finding);
+const char *libc_state_function(const struct race *race);
 
 #endif

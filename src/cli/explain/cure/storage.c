@@ -124,9 +124,11 @@ bool cure_static(const struct race *race, struct cure *cure) {
   cure->directive = directive_text(function, words);
   return cure_set(
       cure, "threadprivate",
-      string_format("put `%s` after %s, with `copyin` for any value that is set before the region; "
-                    "or pass `%s` as an argument",
-                    words, object->common ? "each declaration of the block" : "its declaration",
+      string_format("put `%s` after %s, %s; or pass `%s` as an argument", words,
+                    object->common ? "each declaration of the block" : "its declaration",
+                    object->attributes & IS_ALLOCATABLE
+                        ? "and allocate it in every thread"
+                        : "with `copyin` for any value that is set before the region",
                     name),
       string_format("each call sets `%s` (line %d) before anything reads it", name,
                     flow.first_write->name->line));

@@ -51,7 +51,7 @@ static unsigned traits_of_word(const struct token *token) {
   return traits;
 }
 
-static struct token *first_clause(const struct token *sentinel) {
+struct token *directive_first_clause(const struct token *sentinel) {
   const struct token *token = sentinel + 1;
   // After the first word, `ordered` is a clause; so is all that follows `ordered`.
   while (traits_of_word(token) && !token_is(token - 1, "ordered") &&
@@ -62,7 +62,7 @@ static struct token *first_clause(const struct token *sentinel) {
 
 unsigned directive_traits(const struct token *sentinel) {
   unsigned traits = 0;
-  const struct token *clause = first_clause(sentinel);
+  const struct token *clause = directive_first_clause(sentinel);
   for (const struct token *token = sentinel + 1; token < clause; token++)
     traits |= traits_of_word(token);
   if (!traits || (traits == OMP_TARGET && token_in(clause, "enter exit update")) ||
@@ -72,7 +72,7 @@ unsigned directive_traits(const struct token *sentinel) {
 }
 
 const char *directive_name(const struct node *directive) {
-  return tokens_spell(directive->first + 1, first_clause(directive->first));
+  return tokens_spell(directive->first + 1, directive->clauses);
 }
 
 struct node *directive_around(const struct node *node, unsigned traits) {
@@ -82,14 +82,18 @@ struct node *directive_around(const struct node *node, unsigned traits) {
   return (struct node *)node;
 }
 
-static struct token *clause_after(const struct token *sentinel, const char *clauses) {
-  struct token *clause = token_find(first_clause(sentinel), sentinel->partner, clauses);
-  return clause == sentinel->partner ? NULL : clause;
+static struct token *clause_among(const struct token *first, const struct token *end,
+                                  const char *clauses) {
+  struct token *clause = token_find(first, end, clauses);
+  return clause == end ? NULL : clause;
 }
 
 struct token *directive_clause(const struct node *directive, const char *clauses) {
-  struct token *clause = clause_after(directive->first, clauses);
-  return clause || !directive->closing ? clause : clause_after(directive->closing, clauses);
+  struct token *clause = clause_among(directive->clauses, directive->first->partner, clauses);
+  const struct token *closing = directive->closing;
+  return clause || !closing
+             ? clause
+             : clause_among(directive_first_clause(closing), closing->partner, clauses);
 }
 
 struct token *clause_items(const struct token *clause) {
@@ -101,7 +105,7 @@ struct token *clause_items(const struct token *clause) {
 
 struct token *directive_lists(const struct node *directive, const char *clauses, const char *name) {
   const struct token *end = directive->first->partner;
-  for (const struct token *clause = directive->first + 1;
+  for (const struct token *clause = directive->clauses;
        (clause = token_find(clause, end, clauses)) != end; clause++) {
     if (!token_opens(clause + 1))
       continue;

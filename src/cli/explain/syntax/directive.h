@@ -40,6 +40,7 @@ enum trait {
 #define PRIVATIZING_CLAUSES "private firstprivate lastprivate reduction in_reduction linear"
 
 unsigned directive_traits(const struct token *sentinel);
+struct token *directive_first_clause(const struct token *sentinel);
 // "parallel for", as the user wrote it.
 const char *directive_name(const struct node *directive);
 // The node itself or the innermost directive around it with one of `traits`, within its function.

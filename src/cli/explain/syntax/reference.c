@@ -40,6 +40,8 @@ static struct token *pass_steps(struct reference *use, struct token *at, struct 
   for (;;) {
     if (token_opens(at) && token_in(at, "[ (")) {
       use->subscripted = true;
+      use->is_section =
+          use->is_section || (fortran && token_find(at + 1, at->partner, ": ::") < at->partner);
       at = token_after(at);
     } else if (is_member_sign(at, fortran) && at[1].kind == TOKEN_NAME) {
       // A call such as `mesh.x(i) = 0` or `v.at(i).y` gives an element.

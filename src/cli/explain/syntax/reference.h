@@ -36,15 +36,17 @@ struct reference {
   struct token *steps_end;   // Members and subscripts lie between `name` and this.
   int stars;                 // Dereferences.
   bool subscripted;
-  const char *path;      // Equal for the elements of one array: `grid->halo.count`.
-  struct token *sign;    // The operator that writes it.
-  struct token *method;  // Of `v.push_back(x)`, where the reference is `v`.
-  struct token *callee;  // Of the call that has it as a whole argument.
-  const char *reduction; // The operator, if the statement only accumulates into it.
-  bool atomic_form;      // That statement may follow `omp atomic`.
-  unsigned attributes;   // Of a declaration.
-  struct token *common;  // The name of a declared variable's common block.
-  struct object *object; // Kept here by object.c.
+  bool is_section;              // Of a Fortran array.
+  const char *path;             // Equal for the elements of one array: `grid->halo.count`.
+  struct token *sign;           // The operator that writes it.
+  struct token *method;         // Of `v.push_back(x)`, where the reference is `v`.
+  struct token *callee;         // Of the call that has it as a whole argument.
+  const char *reduction;        // The operator, if the statement only accumulates into it.
+  bool atomic_form;             // That statement may follow `omp atomic`.
+  unsigned attributes;          // Of a declaration.
+  struct token *common;         // The name of a declared variable's common block.
+  struct object *object;        // Kept here by object.c.
+  struct clause_choice *choice; // And by cure/clause_choice.c.
 };
 
 #define EACH_REFERENCE(use, first, end)                                                            \

@@ -178,10 +178,14 @@ bool token_is(const struct token *token, const char *text) {
 }
 
 bool token_in(const struct token *token, const char *texts) {
-  size_t length = (size_t)token->length;
-  for (const char *at = texts; length && (at = strstr(at, token->text)); at++)
-    if ((at == texts || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+  const char *text = token->text;
+  for (const char *at = texts; *text && (at = strchr(at, *text)); at++) {
+    size_t same = 1;
+    while (text[same] && text[same] == at[same])
+      same++;
+    if (!text[same] && (at == texts || at[-1] == ' ') && (!at[same] || at[same] == ' '))
       return true;
+  }
   return false;
 }
 

@@ -25,8 +25,10 @@ struct node *node_add(struct node *parent, enum node_kind kind, struct token *fi
   parent->last_child = node;
   EACH_TOKEN (token, first, body)
     token->statement = node;
-  if (kind == NODE_DIRECTIVE)
+  if (kind == NODE_DIRECTIVE) {
     node->traits = directive_traits(first);
+    node->clauses = directive_first_clause(first);
+  }
   return node;
 }
 

@@ -22,6 +22,7 @@ struct node {
   struct token *first, *body, *end;
   bool exhaustive;          // Of a choice: one child always runs.
   unsigned traits;          // Of a directive; see directive.h.
+  struct token *clauses;    // Of a directive: what follows its name.
   struct token *closing;    // Fortran's `!$omp end ...`.
   struct token *index;      // Of a counting loop.
   struct token *name;       // Of a function.

@@ -1,40 +1,6 @@
-// Races that the C and C++ libraries make out of code that looks independent.
+// Races that containers and bit-fields make out of code that looks independent.
 #include "base/string.h"
 #include "explain/cure/cures.h"
-
-static const struct {
-  const char *function, *instead;
-} hidden_states[] = {
-    {"strtok", "strtok_r"},   {"rand", "rand_r"},           {"random", "random_r"},
-    {"drand48", "erand48"},   {"lrand48", "nrand48"},       {"mrand48", "jrand48"},
-    {"gmtime", "gmtime_r"},   {"localtime", "localtime_r"}, {"ctime", "ctime_r"},
-    {"asctime", "asctime_r"}, {"lgamma", "lgamma_r"},       {"lgammaf", "lgammaf_r"},
-    {"lgammal", "lgammal_r"}, {"hsearch", "hsearch_r"},     {"ecvt", "ecvt_r"},
-    {"fcvt", "fcvt_r"},       {"getpwnam", "getpwnam_r"},   {"getpwuid", "getpwuid_r"},
-};
-
-static const char *reentrant_form(const char *function) {
-  for (size_t i = 0; i < COUNT_OF(hidden_states); i++)
-    if (string_is(function, hidden_states[i].function))
-      return hidden_states[i].instead;
-  return NULL;
-}
-
-const char *hidden_state_function(const struct finding *finding) {
-  LIST_EACH (access, finding->accesses)
-    if (reentrant_form(access->site.via) && string_is(finding->variable.storage, "global"))
-      return access->site.via;
-  return NULL;
-}
-
-bool cure_hidden_state(const struct race *race, struct cure *cure) {
-  const char *function = hidden_state_function(race->finding);
-  return function &&
-         cure_set(cure, "reentrant",
-                  string_format("call `%s`, with state that is private to the thread",
-                                reentrant_form(function)),
-                  string_format("`%s` keeps its state in one hidden variable", function));
-}
 
 bool cure_packing(const struct race *race, struct cure *cure) {
   const struct reference *use = race->subject->use, *other = race->other->use;

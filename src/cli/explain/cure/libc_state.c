@@ -1,0 +1,51 @@
+// The functions of libc that keep state between calls. The library has each write a global that is
+// named after its state.
+#include "base/string.h"
+#include "explain/cure/cures.h"
+
+// Any other state is that of one function, NAME, which has a NAME_r.
+static const struct family {
+  const char *state, *functions;
+  const char *instead; // NULL for the `_r` form.
+} families[] = {
+    {"localtime", "localtime gmtime ctime", NULL},
+    {"drand48", "drand48 lrand48 mrand48 srand48 seed48 lcong48", NULL},
+    {"hsearch", "hsearch hcreate hdestroy", NULL},
+    {"lgamma", "lgamma lgammaf lgammal", NULL},
+    {"getopt", "getopt getopt_long getopt_long_only", "parse the options before the region"},
+    {"l64a", "l64a", "put the call and the use of its result in a `critical`"},
+};
+
+static const char *state_of(const struct finding *finding) {
+  const char *name = finding->variable.name;
+  if (string_is(name, "signgam") || string_is(name, "__signgam"))
+    return "lgamma";
+  return string_is(name, "_tmbuf") ? "localtime" : string_after(name, LIBC_STATE_PREFIX);
+}
+
+static struct family family_of(const char *state) {
+  for (size_t i = 0; i < COUNT_OF(families); i++)
+    if (string_is(state, families[i].state))
+      return families[i];
+  return (struct family){state, state, NULL};
+}
+
+const char *libc_state_function(const struct race *race) {
+  const char *state = state_of(race->finding);
+  const struct node *statement = race->subject->calls[0];
+  const struct token *call =
+      state && statement ? node_find(statement, family_of(state).functions) : NULL;
+  return call ? call->text : state;
+}
+
+bool cure_libc_state(const struct race *race, struct cure *cure) {
+  const char *function = libc_state_function(race);
+  if (!function)
+    return false;
+  const char *instead = family_of(state_of(race->finding)).instead;
+  return cure_set(
+      cure, "reentrant",
+      instead ? instead
+              : string_format("call `%s_r`, with state that is private to the thread", function),
+      string_format("`%s` keeps its state in one hidden variable", function));
+}
