@@ -54,7 +54,7 @@ bool looksSequential(const Check &check, const Loop &loop, ScalarEvolution &evol
 
 struct Run {
   Check check;
-  Instruction *start;                 // of its quiet loop
+  Instruction *start;                 // of the loop that it lasts for
   SmallVector<Instruction *, 2> ends; // the same
 };
 
@@ -90,10 +90,12 @@ void emitRun(const Run &run, Twins &twins, SmallVectorImpl<AllocaInst *> &variab
 } // namespace
 
 void gatherRuns(Checks &checks, Analyses &analyses) {
+  // Each run is two values that live throughout its loop, which makes a large one slow to compile.
+  enum { MostBlocks = 64 };
   DenseMap<const Loop *, Loop *> outermostAround;
   for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
     Loop *outermost = outermostAround.lookup(loop->getParentLoop());
-    if (checksMayLeave(loop, analyses))
+    if (loop->getNumBlocks() <= MostBlocks && checksMayLeave(loop, analyses))
       outermostAround[loop] = outermost ? outermost : loop;
   }
   SmallVector<Run, 0> runs;
