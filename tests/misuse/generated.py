@@ -21,7 +21,9 @@ static omp_lock_t locks[4], gate, gated[2], spare[2];
 static omp_nest_lock_t nested;
 APART work(void) { __asm__ volatile(""); }
 APART meet(void) { P(omp barrier) work(); }
-APART share(int n) { P(omp for schedule(dynamic) nowait) for (int i = 0; i < n; i++) work(); }
+APART share(int n) {
+  P(omp for schedule(monotonic: dynamic) nowait) for (int i = 0; i < n; i++) work();
+}
 APART enter(void) { P(omp critical(leaf)) work(); }
 APART take(omp_lock_t *first, omp_lock_t *second) {
   omp_set_lock(first); omp_set_lock(second); omp_unset_lock(first); omp_unset_lock(second);

@@ -1,10 +1,12 @@
 // RUN: %cc %s -o %t
 // RUN: %checked OMP_CANCELLATION=true %t
-// RUN: %scenarios %t skipped_loop other_bounds other_construct barrier_in_loop loop_in_single single_in_critical loop_in_master loop_in_task | FileCheck %s
+// RUN: %scenarios %t skipped_loop other_bounds dynamic_bounds other_construct barrier_in_loop loop_in_single single_in_critical loop_in_master loop_in_task | FileCheck %s
 // RUN: %checked ARCHER_OPTIONS=team_mismatch=0 %t other_bounds
 // RUN: %checked ARCHER_OPTIONS=illegal_nesting=0 %t barrier_in_loop
 // RUN: %checked ARCHER_OPTIONS=checks=0 %t other_bounds
 #include "Inputs/scenario.h"
+
+#include <stdlib.h>
 
 APART static void share(int count) {
 #pragma omp for nowait
@@ -53,6 +55,22 @@ static void other_bounds(bool fault) {
   for (int step = 0; step < 3; step++) {
     share(8 + fault * omp_get_thread_num());
     meet();
+  }
+}
+
+// The fault ends the program inside the loop, as an assertion of libomp's may.
+// CHECK-LABEL: begin dynamic_bounds
+// CHECK: a worksharing loop with different bounds
+// CHECK: end dynamic_bounds 3
+static void dynamic_bounds(bool fault) {
+  int begun = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp for schedule(dynamic)
+  for (int i = 0; i < 8 + fault * omp_get_thread_num(); i++) {
+    post(&begun);
+    await(&begun, 2);
+    if (fault)
+      _Exit(3);
   }
 }
 
@@ -141,6 +159,7 @@ static void cancelled(bool fault) {
 int main(int argc, char **argv) {
   SCENARIO(skipped_loop);
   SCENARIO(other_bounds);
+  SCENARIO(dynamic_bounds);
   SCENARIO(other_construct);
   SCENARIO(barrier_in_loop);
   SCENARIO(loop_in_single);

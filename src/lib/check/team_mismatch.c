@@ -18,6 +18,7 @@ struct construct {
   uint64_t count;
   ompt_work_t kind;
   enum schedule schedule;
+  _Atomic uint64_t stretch; /* 1 + that in which it was met; written last */
 };
 
 /* Written by its member. Stretches take turns on two, as the primary thread reads the last one. */
@@ -35,21 +36,6 @@ static struct summary *summary_of(const struct member *member, uint64_t stretch)
 
 static uint64_t hash_of(const struct construct *construct) {
   return table_hash(construct->count, construct->kind << 8 | construct->schedule);
-}
-
-static void on_work_begin(struct thread *thread, struct member *member) {
-  ompt_work_t kind = member->work.kind;
-  if (member->team_size == 1 || kind == ompt_work_distribute || !thread->running->task->implicit)
-    return;
-  struct summary *summary = summary_of(member, member->barriers);
-  struct construct *construct =
-      &summary->constructs[summary->count < DETAILED ? summary->count : DETAILED - 1];
-  construct->site = member->work.site;
-  construct->count = member->work.count;
-  construct->kind = kind == ompt_work_single_other ? ompt_work_single_executor : kind;
-  construct->schedule = member->work.schedule;
-  summary->count++;
-  summary->hash = table_hash(hash_of(construct), summary->hash);
 }
 
 static const struct construct *construct_at(const struct summary *summary, unsigned position) {
@@ -79,23 +65,26 @@ static void add_member(struct finding *finding, const struct member *member,
                      work_name(construct->kind), construct->count, schedules[construct->schedule]);
 }
 
-static void report(const struct member *primary, const struct member *other) {
-  uint64_t stretch = primary->barriers - 1;
-  const struct member *members[] = {primary, other};
-  if (summary_of(other, stretch)->count > summary_of(primary, stretch)->count)
-    members[0] = other, members[1] = primary;
-  const struct summary *more = summary_of(members[0], stretch),
-                       *fewer = summary_of(members[1], stretch);
-  unsigned at = first_difference(more, fewer);
-  const struct construct *met = construct_at(more, at), *instead = construct_at(fewer, at);
-  struct finding *finding = finding_begin(KIND_TEAM_MISMATCH, met->site, primary->team->site);
+struct side {
+  const struct member *member;
+  const struct construct *construct; /* NULL if it met none there */
+  uint64_t count;
+};
+
+/* `more` has met at least as many constructs. */
+static void report(const struct member *caller, struct side more, struct side fewer) {
+  const struct team *team = caller->team;
+  if (roster_has_cancelled(team) || nesting_was_reported(team))
+    return;
+  const struct construct *met = more.construct, *instead = fewer.construct;
+  struct finding *finding = finding_begin(KIND_TEAM_MISMATCH, met->site, team->site);
   if (!finding)
     return;
-  if (more->count != fewer->count) {
+  if (more.count != fewer.count) {
     finding_detail(finding,
                    "A worksharing construct is not met by every thread of the team: between two "
                    "barriers, thread %u meets %" PRIu64 " and thread %u meets %" PRIu64 ".",
-                   members[0]->index, more->count, members[1]->index, fewer->count);
+                   more.member->index, more.count, fewer.member->index, fewer.count);
   } else if (met->kind == instead->kind && met->count != instead->count) {
     finding_detail(finding,
                    "Threads of a team meet %s with different bounds, so some of its work "
@@ -107,10 +96,56 @@ static void report(const struct member *primary, const struct member *other) {
     finding_detail(finding, "Threads of a team meet different worksharing constructs between two "
                             "barriers.");
   }
-  const void *barrier = primary->barrier_site ? primary->barrier_site : primary->team->site;
-  add_member(finding, members[0], met, barrier);
-  add_member(finding, members[1], instead, barrier);
+  const void *barrier = caller->barrier_site ? caller->barrier_site : team->site;
+  add_member(finding, more.member, met, barrier);
+  add_member(finding, fewer.member, instead, barrier);
   finding_end(finding);
+}
+
+static void report_stretch(const struct member *primary, const struct member *other) {
+  const struct summary *own = summary_of(primary, primary->barriers - 1),
+                       *theirs = summary_of(other, primary->barriers - 1);
+  unsigned at = first_difference(own, theirs);
+  struct side sides[] = {{primary, construct_at(own, at), own->count},
+                         {other, construct_at(theirs, at), theirs->count}};
+  report(primary, sides[theirs->count > own->count], sides[theirs->count <= own->count]);
+}
+
+/* libomp may assert in a dynamic loop whose bounds differ, and never reach the barrier. So as such a
+   loop begins, it is compared with those that teammates have begun. */
+static void compare_loop(const struct member *member, unsigned position) {
+  enum { MOST_COMPARED = 8 };
+  const struct construct *own = &summary_of(member, member->barriers)->constructs[position];
+  atomic_thread_fence(memory_order_seq_cst); /* of two that begin at once, one sees the other */
+  const struct member *other = roster_first(member->team);
+  for (unsigned compared = 0; other && compared < MOST_COMPARED; compared++) {
+    const struct construct *theirs = &summary_of(other, member->barriers)->constructs[position];
+    if (theirs->stretch == own->stretch && theirs->kind == own->kind &&
+        hash_of(theirs) != hash_of(own)) {
+      struct side sides[] = {{member, own, 0}, {other, theirs, 0}};
+      report(member, sides[other->index < member->index], sides[other->index > member->index]);
+      return;
+    }
+    other = roster_next(other);
+  }
+}
+
+static void on_work_begin(struct thread *thread, struct member *member) {
+  ompt_work_t kind = member->work.kind;
+  if (member->team_size == 1 || kind == ompt_work_distribute || !thread->running->task->implicit)
+    return;
+  struct summary *summary = summary_of(member, member->barriers);
+  struct construct *construct =
+      &summary->constructs[summary->count < DETAILED ? summary->count : DETAILED - 1];
+  construct->site = member->work.site;
+  construct->count = member->work.count;
+  construct->kind = kind == ompt_work_single_other ? ompt_work_single_executor : kind;
+  construct->schedule = member->work.schedule;
+  atomic_store_explicit(&construct->stretch, member->barriers + 1, memory_order_release);
+  summary->count++;
+  summary->hash = table_hash(hash_of(construct), summary->hash);
+  if (kind == ompt_work_loop && construct->schedule != SCHEDULE_STATIC && summary->count < DETAILED)
+    compare_loop(member, summary->count - 1);
 }
 
 static void compare_team(const struct member *primary) {
@@ -120,8 +155,7 @@ static void compare_team(const struct member *primary) {
     const struct summary *summary = summary_of(other, primary->barriers - 1);
     if (summary->count == own->count && summary->hash == own->hash)
       continue;
-    if (!roster_has_cancelled(primary->team) && !nesting_was_reported(primary->team))
-      report(primary, other);
+    report_stretch(primary, other);
     return;
   }
 }
