@@ -1,7 +1,7 @@
 // Each twin takes the locks in the same opposite orders, but cannot deadlock.
 // RUN: %cc %s -o %t
 // RUN: %checked %t
-// RUN: %scenarios %t gate barrier test flag guarded_flag tasks dependent_tasks ring new_lock critical | FileCheck %s
+// RUN: %scenarios %t gate barrier test flag guarded_flag event tasks dependent_tasks ring new_lock critical | FileCheck %s
 // RUN: %checked ARCHER_OPTIONS=lock_order=0 %t gate
 #include "Inputs/scenario.h"
 
@@ -121,6 +121,33 @@ static void guarded_flag(bool fault) {
   }
 }
 
+// CHECK: end event 66
+static void event(bool fault) {
+  omp_event_handle_t shared = 0;
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num() == 0) {
+    omp_event_handle_t done = 0;
+#pragma omp task detach(done)
+    work();
+    __atomic_store_n(&shared, done, __ATOMIC_RELEASE);
+    end_turn();
+    wait_for_turn();
+    if (!fault) {
+#pragma omp taskwait
+    }
+    take(0, 1);
+    if (fault)
+      omp_fulfill_event(done);
+  } else {
+    wait_for_turn();
+    omp_event_handle_t done = __atomic_load_n(&shared, __ATOMIC_ACQUIRE);
+    take(1, 0);
+    end_turn();
+    if (!fault)
+      omp_fulfill_event(done);
+  }
+}
+
 // One thread runs both tasks.
 // CHECK: end tasks 66
 static void tasks(bool fault) {
@@ -225,6 +252,7 @@ int main(int argc, char **argv) {
   SCENARIO(c11_flag);
 #endif
   SCENARIO(guarded_flag);
+  SCENARIO(event);
   SCENARIO(tasks);
   SCENARIO(dependent_tasks);
   SCENARIO(ring);

@@ -21,6 +21,7 @@ struct listener {
 
 static size_t lineage_at, listener_at, team_number_at;
 static _Alignas(CACHE_LINE) _Atomic uint64_t now;
+static _Atomic uint64_t fulfilled_at; /* an event may signal to any thread */
 
 static struct lineage *lineage_of(const struct task *task) {
   return state_of(task, lineage_at);
@@ -67,7 +68,7 @@ void moments_note_signal(struct thread *thread) {
 }
 
 bool moment_may_be_signalled(const struct thread *thread, const struct moment *moment) {
-  return listener_of(thread)->heard_at >= moment->time ||
+  return listener_of(thread)->heard_at >= moment->time || fulfilled_at >= moment->time ||
          lineage_of(thread->running->task)->heard_at >= moment->time;
 }
 
@@ -91,6 +92,12 @@ static void on_task_create(struct thread *thread, struct task *task) {
   if (!made_by->children)
     made_by->children = new_group(thread);
   lineage->siblings = made_by->children;
+}
+
+static void on_task_status(struct thread *thread, struct task *task, ompt_task_status_t status) {
+  (void)thread, (void)task;
+  if (status == ompt_task_early_fulfill || status == ompt_task_late_fulfill)
+    fulfilled_at = now;
 }
 
 static void on_wait_end(struct thread *thread) {
@@ -127,6 +134,7 @@ static bool start(void) {
 
 FEATURE = {.start = start,
            .on = {.task_create = on_task_create,
+                  .task_status = on_task_status,
                   .wait_end = on_wait_end,
                   .mutex_acquired = on_mutex_acquired,
                   .doacross = on_doacross,

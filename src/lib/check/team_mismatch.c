@@ -74,7 +74,8 @@ struct side {
 /* `more` has met at least as many constructs. */
 static void report(const struct member *caller, struct side more, struct side fewer) {
   const struct team *team = caller->team;
-  if (roster_has_cancelled(team) || nesting_was_reported(team))
+  if (!more.construct || (more.count == fewer.count && !fewer.construct) ||
+      roster_has_cancelled(team) || nesting_was_reported(team))
     return;
   const struct construct *met = more.construct, *instead = fewer.construct;
   struct finding *finding = finding_begin(KIND_TEAM_MISMATCH, met->site, team->site);
