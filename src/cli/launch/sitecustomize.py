@@ -27,7 +27,10 @@ def find_runtime():
         answer = subprocess.run(["env", CHOICE + "="] + command, stdin=subprocess.DEVNULL,
                                 stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout
         path = os.fsdecode(answer.rstrip(b"\n"))
-        if os.path.isabs(path):
+        # clang 14's crashes any program, as libstdc++ calls it before it has started.
+        if os.path.isabs(path) and subprocess.run(
+                [sys.executable, "-S", "-c", ""], env=dict(os.environ, LD_PRELOAD=path),
+                stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode >= 0:
             return path
     return os.devnull
 
