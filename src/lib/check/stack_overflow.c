@@ -162,13 +162,8 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
 static void on_thread_begin(struct thread *thread) {
   struct bounds *bounds = state_of(thread, bounds_at);
   int saved_errno = tsan_unseen_begin();
-  pthread_attr_t attributes;
-  void *low = NULL;
-  size_t size = 0;
-  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-    pthread_attr_getstack(&attributes, &low, &size);
-    pthread_attr_destroy(&attributes);
-  }
+  char *low;
+  size_t size = thread_stack(&low);
   bounds->low = (uintptr_t)low;
   bounds->high = (uintptr_t)low + size;
   bounds->has_signal_stack = bounds->is_worker = false;

@@ -112,16 +112,9 @@ static void prepare(struct fibers *fibers, fiber_id me) {
     fibers->native.asked[identity] = true;
     clock_clear(&fibers->clocks[identity]);
   }
-  int saved_errno = tsan_unseen_begin();
-  pthread_attr_t attributes;
-  void *low = NULL;
-  size_t size = 0;
-  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-    pthread_attr_getstack(&attributes, &low, &size);
-    pthread_attr_destroy(&attributes);
-  }
-  tsan_unseen_end(saved_errno);
-  fibers->stack_high = (char *)low + size;
+  char *low;
+  size_t size = thread_stack(&low);
+  fibers->stack_high = low + size;
   fibers->stack_low = size > DEEPEST_STACK ? fibers->stack_high - DEEPEST_STACK : low;
 }
 

@@ -103,6 +103,20 @@ long threads_leaked_records(void) {
   return balance;
 }
 
+size_t thread_stack(char **low) {
+  int saved_errno = tsan_unseen_begin();
+  pthread_attr_t attributes;
+  void *start = NULL;
+  size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstack(&attributes, &start, &size);
+    pthread_attr_destroy(&attributes);
+  }
+  tsan_unseen_end(saved_errno);
+  *low = start;
+  return size;
+}
+
 void thread_prepare_exit(void) {
   struct thread *thread = archer_this_thread;
   if (!thread)

@@ -21,5 +21,8 @@ struct thread *threads_newest(void);
 /* The number of records that the model has not given back, or -1 while a task is running. */
 long threads_leaked_records(void);
 
+/* The size of the calling thread's stack, or 0, and its lowest address. */
+size_t thread_stack(char **low);
+
 /* Leaves the calling thread in a state in which TSan lets it end. */
 void thread_prepare_exit(void);
