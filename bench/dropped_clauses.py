@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Drop the `private` and `reduction` clauses of a correct code one at a time, and see whether archer
-names a variable of the clause and its cure puts the clause back.
+"""Drop the `private` and `reduction` clauses of a correct code one at a time, and see whether
+archer names a variable of the clause and its cure puts the clause back.
 
   bench/dropped_clauses.py --archer build/archer --build 'make -s' --run ./app kernels/*.f90
 

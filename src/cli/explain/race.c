@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/string.h"
+#include "explain/syntax/parse.h"
 #include "source/source.h"
 
 struct node *frame_statement(const struct frame *frame) {
@@ -24,9 +25,11 @@ static void open_side(struct side *side, struct access *access) {
   side->calls[0] = frame_statement(side->frames[0] = side->frame);
   const struct frame *end = site->stack.items + site->stack.count;
   for (const struct frame *frame = side->frame + 1; frame != end && side->call_count < MOST_CALLS;
-       frame++)
-    if ((side->calls[side->call_count] = frame_statement(frame)))
+       frame++) {
+    side->calls[side->call_count] = frame_statement(frame);
+    if (side->calls[side->call_count])
       side->frames[side->call_count++] = frame;
+  }
 }
 
 bool race_open(struct race *race, struct finding *finding) {

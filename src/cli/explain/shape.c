@@ -162,9 +162,9 @@ struct shape shape_of(const struct debug_variable *variable, const struct refere
 
 bool shape_find_member(const struct debug_variable *object, const char *name,
                        struct debug_variable *member) {
-  Dwarf_Die type = object->die;
+  Dwarf_Die self = object->die, pointer, type;
   *member = (struct debug_variable){0};
-  if (!type_of(&type, &type) || !type_of(&type, &type) ||
+  if (!type_of(&self, &pointer) || !type_of(&pointer, &type) ||
       !find_member(&type, name, &member->die, 0))
     return false;
   member->is_static = is_static_member(&member->die);

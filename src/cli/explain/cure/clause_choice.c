@@ -4,9 +4,11 @@
 #include "explain/cure/cures.h"
 #include "explain/subscripts.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EACH_USE(use, node, variable)                                                              \
   EACH_TOKEN (use##_token, (node)->body, (node)->end)                                              \
     for (struct reference *use = use_at(use##_token, variable); use; (use) = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static struct reference *use_at(const struct token *token, const struct reference *variable) {
   struct reference *use = token->text == variable->name->text ? token->reference : NULL;

@@ -175,7 +175,7 @@ void accumulation_read(struct node *statement) {
   bool is_whole = token_in(target->sign, "++ --")
                       ? statement->body - statement->first == target->end - target->first + 1
                       : token_find(target->sign, statement->body, ",") == statement->body;
-  char sign[] = {*target->sign->text == '-' ? '+' : *target->sign->text, '\0'};
+  const char *sign = *target->sign->text == '-' ? "+" : string_slice(target->sign->text, 1);
   target->atomic_form = true;
   if (is_whole && token_in(target->sign, "++ -- += -= *= &= |= ^="))
     mark((struct span){statement->first, statement->body}, target, sign, 1);

@@ -1,5 +1,6 @@
 // Each function here reads from `at`, no further than `end`, and gives the first token it left.
 #include "explain/syntax/directive.h"
+#include "explain/syntax/parse.h"
 
 static struct token *parse_statement(struct node *parent, struct token *at, struct token *end,
                                      int depth);

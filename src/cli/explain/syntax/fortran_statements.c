@@ -1,6 +1,7 @@
 // Reads one statement at a time, and keeps the innermost node that still waits for its `end`.
 #include "base/string.h"
 #include "explain/syntax/directive.h"
+#include "explain/syntax/parse.h"
 
 struct parser {
   struct node *open;

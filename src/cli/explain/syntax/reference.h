@@ -49,9 +49,11 @@ struct reference {
   struct clause_choice *choice; // And by cure/clause_choice.c.
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EACH_REFERENCE(use, first, end)                                                            \
   EACH_TOKEN (use##_token, first, end)                                                             \
     for (struct reference *use = use##_token->reference; use; (use) = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Finds those in the head of a node.
 void references_read(struct node *node);

@@ -39,21 +39,13 @@ struct tree {
   struct table functions;     // By name; the root stands for a name that several have.
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define EACH_TOKEN(at, first, end) for (struct token *at = (first); (at) < (end); (at)++)
 
-// Each file is parsed once. NULL if it cannot be read.
-struct tree *tree_open(const char *file);
 // The first token on this line or a later one.
 struct token *tree_token_at(const struct tree *tree, long line);
 // The statement that has the token at this place or, for column 0, the first on this line.
 struct node *tree_statement_at(const struct tree *tree, long line, long column);
-
-// For the two parsers.
-enum { DEEPEST_NESTING = 200 };
-void tree_parse_c(struct tree *tree);
-void tree_parse_fortran(struct tree *tree);
-struct node *node_add(struct node *parent, enum node_kind kind, struct token *first,
-                      struct token *body);
 
 bool node_is_fortran(const struct node *node);
 bool node_contains(const struct node *outer, const struct node *inner);
