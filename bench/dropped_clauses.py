@@ -51,13 +51,15 @@ def judge(dropped: set[tuple[str, str]], found: list[dict[str, Any]]) -> str:
         return "no race"
     names = {name for _, name in dropped}
     named = {re.sub(r".*::|[(\[].*", "", each.get("name", "")).lower() for each in found} & names
-    restored = {item for each in found if each.get("cure", {}).get("edits")
-                for clause in CLAUSE.finditer(each["cure"]["text"]) for item in items_of(clause)}
     if not named:
         return "WRONG: no variable of the clause is named"
-    if not named <= {name for _, name in restored & dropped}:
-        return "WRONG: no edit puts the clause back"
-    return "named and put back"
+    cures = [each["cure"] for each in found if "cure" in each]
+    for means, member in ("an edit", "edits"), ("advice", "text"):
+        restored = {item for cure in cures if member in cure
+                    for clause in CLAUSE.finditer(cure["text"]) for item in items_of(clause)}
+        if named <= {name for _, name in restored & dropped}:
+            return f"named, and put back by {means}"
+    return "WRONG: no cure puts the clause back"
 
 
 def main() -> None:

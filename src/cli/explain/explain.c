@@ -2,6 +2,7 @@
 
 #include "base/string.h"
 #include "base/text.h"
+#include "explain/cure/clause_choice.h"
 #include "explain/cure/cures.h"
 #include "explain/fit.h"
 #include "explain/origin.h"
@@ -81,12 +82,32 @@ static const char *why_shared(const struct race *race) {
   return NULL;
 }
 
+// Where the access is to a parameter: the variable of a caller that lacks a clause, or NULL.
+static const struct reference *variable_of_caller(const struct side *side) {
+  struct reference *use = side_argument(side, side->use, 0);
+  for (size_t depth = 1; use && depth < side->call_count; use = side_argument(side, use, depth++))
+    if (clause_choose((struct flow_subject){use, side->frame, false}).host)
+      return use;
+  return NULL;
+}
+
 static void describe_memory(const struct race *race, struct explanation *explanation) {
   const struct object *object = race->subject->use->object;
   explanation->name = name_of(race);
   explanation->guess = race->guess && explanation->name != race->finding->variable.name;
   if (race->guess)
     return;
+  const struct reference *passed = variable_of_caller(race->subject);
+  if (passed) {
+    explanation->sharing = string_format("it is passed at %s, and used as `%s`",
+                                         race_line(race, passed->name->statement),
+                                         reference_spell(race->subject->use));
+    explanation->name = token_spell(passed->name);
+    if (passed->object->file)
+      explanation->declaration =
+          excerpt_of(passed->object->file, passed->object->line, passed->object->line);
+    return;
+  }
   explanation->sharing = why_shared(race);
   const struct debug_variable *member = &object->shape.member;
   // Then the name is not that of the pointer that was used.

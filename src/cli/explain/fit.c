@@ -62,7 +62,8 @@ static long score_storage(const struct race *race, const struct side *side,
       (object->is_global ? !is_global || variable->name : is_global && variable->name))
     return IMPOSSIBLE;
   // Only automatic arrays and the copies that belong to tasks may lie on the heap.
-  if (string_is(variable->storage, "heap") && reference_is_whole(use) && !object->shape.is_array && !(object->function && node_find(object->function, "task taskloop")))
+  if (string_is(variable->storage, "heap") && reference_is_whole(use) && !object->shape.is_array &&
+      !(object->function && node_find(object->function, "task taskloop")))
     return IMPOSSIBLE;
   return object_is_shared(use) ? 0 : PRIVATE;
 }

@@ -170,6 +170,23 @@ static void library_call(void) {
     b[i] = snprintf(label, sizeof label, "%ld", a[i]);
 }
 
+static void fill(long *row, long value) {
+  // CHECK-LABEL: data race on `scratch`
+  // CHECK: used as `row[k]`
+  // CHECK-NEXT: cure: add `private(scratch)`
+  for (int k = 0; k < 4; k++)
+    row[k] = value;
+}
+
+static void passed_down(void) {
+  long scratch[4];
+#pragma omp parallel for
+  for (int i = 0; i < N; i++) {
+    fill(scratch, i);
+    b[i] = scratch[0];
+  }
+}
+
 static void unshared(long *values) {
   // CHECK-LABEL: data race on `values[i]`
   // CHECK: share out the loop at line [[@LINE+2]] with `omp for`
@@ -194,6 +211,7 @@ int main(void) {
   members(grid);
   ON_FRESH_STACK(guards());
   ON_FRESH_STACK(library_call());
+  ON_FRESH_STACK(passed_down());
   unshared(values);
   free(grid->work);
   free(grid);

@@ -47,6 +47,29 @@ static const char *array_reduction(const struct race *race) {
       node_is_fortran(statement) || !use->object->shape.indirect ? "" : "[:LENGTH]");
 }
 
+// Whether a region of the file reads a global that a function which it calls accumulates into. Each
+// thread may then be meant to have its own part.
+static bool is_read_by_team(const struct reference *variable, const struct node *scope) {
+  const struct node *root = &scope->tree->root;
+  if (scope->kind != NODE_FUNCTION || !variable->object->is_global ||
+      root->end - root->first > LARGEST_FUNCTION)
+    return false;
+  EACH_REFERENCE (use, root->first, root->end)
+    if (use->path == variable->path && use->role == ROLE_READ && !use->reduction &&
+        directive_around(use->name->statement, OMP_TEAM) &&
+        !directive_around(use->name->statement, OMP_SINGLE | OMP_MASTER))
+      return true;
+  return false;
+}
+
+// An update that every thread repeats may as well lack a `single`.
+static bool is_shared_out(const struct side *side) {
+  const struct node *host = side_directive(side, OMP_SHARED_LOOP | OMP_SECTIONS | OMP_TASK, NULL);
+  const struct node *maker =
+      host ? directive_around(host->parent, OMP_CONCURRENT | OMP_MASTER) : NULL;
+  return host && !(host->traits == OMP_TASK && maker && maker->traits == OMP_PARALLEL);
+}
+
 bool cure_by_atomic(const struct race *race, struct cure *cure) {
   const struct reference *use = race->subject->use;
   const struct node *statement = race->subject->calls[0];
@@ -66,8 +89,14 @@ bool cure_by_atomic(const struct race *race, struct cure *cure) {
   // If the code reads the running value too, an atomic update does not make that value right.
   if (!scope || are_own || !only_accumulates(scope, use))
     return false;
-  // An update that every thread repeats may as well lack a `single`.
-  if (side_directive(race->subject, OMP_SHARED_LOOP | OMP_SECTIONS | OMP_TASK, NULL))
+  if (is_read_by_team(use, scope))
+    return cure_set(
+        cure, "threadprivate",
+        string_format("if each thread is to have its own part, declare `%s` `threadprivate`; if it "
+                      "is one total, make the update at %s `atomic`",
+                      token_spell(use->name), race_line(race, statement)),
+        "threads accumulate into it, and then every thread reads it");
+  if (is_shared_out(race->subject))
     add_atomics(race, scope, cure);
   bool needs_critical =
       *use->reduction == 'm' &&
