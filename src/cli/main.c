@@ -15,7 +15,7 @@ static const struct subcommand {
   const char *examples;
 } subcommands[] = {
     {"run", FOR_RUN, run_main, " [options] -- PROGRAM [ARGS...]",
-     "run a program, script or test driver, and report its data races",
+     "run a program, script or test driver, and report its races, hangs and misuse",
      "  archer run -- ./app input.dat\n"
      "  archer run --timeout 600 --sarif races.sarif -- ctest\n"
      "  archer run --json known.json -- ./app        # today's races...\n"
@@ -31,7 +31,7 @@ static const struct subcommand {
 static const char exit_statuses[] =
     "\nExit status of run and report:\n"
     "  0         checked, and no finding\n"
-    "  66        a new race, or another finding of the sanitizer\n"
+    "  66        a new race, deadlock, broken rule, or finding of the sanitizer\n"
     "  124       no finding before --timeout stopped the program\n"
     "  125       not checked; the last line says why\n"
     "  126, 127  the program cannot be run, or was not found\n"
