@@ -4,8 +4,8 @@
 #include "common/plugin.h"
 #include "passes.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -110,7 +110,8 @@ Constant *describe(Function &function, const lane_access &access) {
                             GlobalValue::PrivateLinkage, value, "archer.lane.access");
 }
 
-void markLoop(Loop &loop, LoadInst &counter, const Declarations &declarations) {
+void markLoop(Loop &loop, const LoopInfo &loops, LoadInst &counter,
+              const Declarations &declarations) {
   Function &function = *counter.getFunction();
   FunctionCallee mark = declareMark(*function.getParent());
   IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
@@ -120,9 +121,9 @@ void markLoop(Loop &loop, LoadInst &counter, const Declarations &declarations) {
   known.loop = xxh3_64bits(function.getName()) + function.getParent()->global_size();
   known.safe_length = safeLength(loop);
   builder.CreateCall(mark, {null, builder.getInt64(0), describe(function, known), null});
-  for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
-    if (!loop.contains(block) || block == loop.getHeader())
-      continue;
+  LoopBlocksRPO blocks(&loop);
+  blocks.perform(&loops);
+  for (BasicBlock *block : drop_begin(blocks)) {
     for (Instruction &access : *block) {
       Value *address = getLoadStorePointerOperand(&access);
       if (!address || access.isAtomic() || address->getType() != builder.getPtrTy())
@@ -170,7 +171,7 @@ bool markLanes(Function &function) {
     if (counter && loop->getLoopPreheader() && safeLength(*loop) > 1 &&
         count_if(loop->getLoopsInPreorder(), isSimd) == 1 &&
         !hasPrivateHeapMemory(*loop, declarations)) {
-      markLoop(*loop, *counter, declarations);
+      markLoop(*loop, loops, *counter, declarations);
       changed = true;
     }
   }

@@ -26,6 +26,13 @@ bool isQuietImport(const Function &function, const TargetLibraryInfo &library) {
          isArithmetic(function, library) || is_contained(queries, function.getName());
 }
 
+// A failed assertion ends the process, so nothing after it could be misjudged.
+bool aborts(const CallInst &call) {
+  static constexpr StringRef names[] = {"abort", "__assert_fail",
+                                        "_ZSt21__glibcxx_assert_failPKciS0_S0_"};
+  return call.getCalledFunction() && is_contained(names, call.getCalledFunction()->getName());
+}
+
 bool isQuietIntrinsic(const IntrinsicInst &call) {
   return call.doesNotThrow() &&
          (call.hasFnAttr(Attribute::NoSync) || call.onlyReadsMemory() ||
@@ -82,7 +89,7 @@ bool Quiet::is(const Instruction &instruction) const {
   if (auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction))
     return isQuietIntrinsic(*intrinsic);
   if (auto *call = dyn_cast<CallInst>(&instruction))
-    return isLaneMark(*call) ||
+    return isLaneMark(*call) || aborts(*call) ||
            (!call->isMustTailCall() && functions.contains(call->getCalledFunction()));
   return !isa<CallBase>(instruction) && !instruction.isEHPad() && !isa<ResumeInst>(instruction);
 }

@@ -122,11 +122,11 @@ private:
       Walk joined = *first;
       SmallVector<Check *> parts;
       for (Walk &next : make_range(first + 1, family.end())) {
-        int64_t distance = next.offset - first->offset, size = *constantOf(joined.size);
+        int64_t distance = next.offset - first->offset, size = constantOf(joined.size).value_or(0);
         if (next.check->dropped || distance > size || next.check->writes != first->check->writes ||
             !next.check->sharesLineWith(*first->check))
           continue;
-        joined.size = constant(std::max(size, distance + *constantOf(next.size)));
+        joined.size = constant(std::max(size, distance + constantOf(next.size).value_or(0)));
         parts.push_back(next.check);
       }
       if (!leavesNoGap(joined))

@@ -37,7 +37,7 @@ static void region(pthread_t *started_by_worker) {
 
 int main(int argc, char **argv) {
   const char *mode = argv[argc - 1];
-  pthread_t thread;
+  pthread_t thread = {0};
   if (strcmp(mode, "thread-first") != 0)
     region(strcmp(mode, "thread-of-worker") ? NULL : &thread);
   if (strstr(mode, "task")) {

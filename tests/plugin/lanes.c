@@ -18,7 +18,8 @@ void correct(double *p, int distance) {
 #pragma omp simd safelen(4)
   for (int i = 0; i < N; i++)
     p[i + distance] = p[i] + 1;
-#pragma omp simd private(scratch) reduction(+ : sum, sums) linear(p)
+#pragma omp simd private(scratch) reduction(+ : sum, sums)                                         \
+    linear(p) // NOLINT(bugprone-implicit-widening-*)
   for (int i = 0; i < N; i++) {
     double local[2], *alias = local;
     scratch[same[i]] = alias[same[i]] = *p++;

@@ -10,7 +10,8 @@ static void read_records(plugin_site_list *sites, const char *at, const char *en
   while ((size_t)(end - at) > sizeof record) {
     memcpy(&record, at, sizeof record);
     const char *file = at + sizeof record;
-    if (!(at = memchr(file, 0, (size_t)(end - file))))
+    at = memchr(file, 0, (size_t)(end - file));
+    if (!at)
       return;
     at++;
     // A linker may leave the record of code that it has dropped, with an address of zero.
