@@ -125,7 +125,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", nargs="+", type=Path, help="programs, or folders of them")
-    parser.add_argument("--archer", required=True, type=os.path.abspath)
+    parser.add_argument("--archer", required=True, type=lambda path: os.path.abspath(path))
     parser.add_argument("--match", default="*", help="a pattern for the files of a folder")
     parser.add_argument("--flags", default="-O1", help="for the compiler, as --flags=-O2")
     parser.add_argument("--threads", type=int, default=3)

@@ -66,7 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sources", nargs="+", type=Path)
-    parser.add_argument("--archer", required=True, type=os.path.abspath)
+    parser.add_argument("--archer", required=True, type=lambda path: os.path.abspath(path))
     parser.add_argument("--build", required=True, help="a shell command")
     parser.add_argument("--run", required=True, help="the program and its arguments")
     parser.add_argument("--most", type=int, default=10, help="clauses to drop in each file")
