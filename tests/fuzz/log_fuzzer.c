@@ -5,7 +5,7 @@
 #include "report/sarif.h"
 #include "report/terminal.h"
 #include "source/assignment.h"
-#include "source/directives.h"
+#include "source/source.h"
 
 #include <string.h>
 

@@ -6,6 +6,7 @@
 #include "binary/binary.h"
 
 #include <dwarf.h>
+#include <string.h>
 
 enum { DEEPEST_SCOPE = 100 };
 
@@ -16,6 +17,7 @@ struct index {
   struct table by_name;
   LIST(Dwarf_Die) common_blocks;
   bool of_globals;
+  bool unoptimized;
 };
 
 struct scope {
@@ -129,6 +131,16 @@ static Dwarf *dwarf_of(const struct frame *frame) {
   return dwarf == &none ? NULL : dwarf;
 }
 
+// Only gcc records its flags.
+static bool is_unoptimized(Dwarf_Die *unit) {
+  Dwarf_Attribute attribute;
+  const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+  bool unoptimized = string_after(producer, "GNU ") && string_has(producer, " -g");
+  for (const char *flag = producer; flag && (flag = strstr(flag + 1, " -O"));)
+    unoptimized = string_after(flag, " -O0");
+  return unoptimized;
+}
+
 static struct index *unit_index(const struct frame *frame) {
   static struct index empty;
   Dwarf *dwarf = dwarf_of(frame);
@@ -137,11 +149,17 @@ static struct index *unit_index(const struct frame *frame) {
   Dwarf_Die unit;
   for (Dwarf_CU *next = NULL;
        !index && dwarf_get_units(dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;)
-    if (dwarf_haspc(&unit, (Dwarf_Addr)frame->offset) > 0 && open_index(next, &index))
+    if (dwarf_haspc(&unit, (Dwarf_Addr)frame->offset) > 0 && open_index(next, &index)) {
+      index->unoptimized = is_unoptimized(&unit);
       add_children(index, &unit, (struct scope){0});
+    }
   if (dwarf)
     table_set(&index_by_address, key, index = index ? index : &empty);
   return index;
+}
+
+bool debug_lines_are_exact(const struct frame *frame) {
+  return unit_index(frame)->unoptimized;
 }
 
 static variable_list variables_named(const struct index *index, const char *name) {

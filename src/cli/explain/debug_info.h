@@ -24,6 +24,8 @@ const struct debug_variable *debug_find_local(const struct frame *frame, const c
 const struct debug_variable *debug_find_global(const struct frame *frame, const char *name);
 // The name of the variable at a byte of a common block, as the frame's file declares it.
 const char *debug_common_member(const struct frame *frame, const char *block, long offset);
+// Whether the frame's code is known to be built without optimization, which moves accesses.
+bool debug_lines_are_exact(const struct frame *frame);
 // Fills in where a variable or a member is declared.
 void debug_locate(struct debug_variable *variable);
 

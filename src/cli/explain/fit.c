@@ -63,7 +63,7 @@ static long score_storage(const struct race *race, const struct side *side,
     return IMPOSSIBLE;
   // Only automatic arrays and the copies that belong to tasks may lie on the heap.
   if (string_is(variable->storage, "heap") && reference_is_whole(use) && !object->shape.is_array &&
-      !(object->function && node_find(object->function, "task taskloop")))
+      !directive_around(use->name->statement, OMP_TASK | OMP_TASKLOOP))
     return IMPOSSIBLE;
   return object_is_shared(use) ? 0 : PRIVATE;
 }

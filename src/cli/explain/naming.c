@@ -76,9 +76,9 @@ static void find_candidates(const struct race *race, const struct side *side,
   }
   EACH_REFERENCE (use, first, end)
     add_candidate(candidates, use, fit_score(race, side, use, construct));
-  if (side->in_library)
-    return;
   bool has_own = candidates->count;
+  if (side->in_library || (has_own && debug_lines_are_exact(side->frame)))
+    return;
   for (size_t i = 0; i < candidates->count; i++)
     if (candidates->items[i].score > CERTAIN_TO_RACE)
       return;

@@ -4,6 +4,7 @@
 #include "source/directives.h"
 
 #include "base/string.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "source/fortran_directives.h"
 
 #include "base/string.h"
+#include "base/text.h"
 #include "source/fortran_line.h"
 
 #include <ctype.h>

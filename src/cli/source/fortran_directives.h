@@ -3,7 +3,7 @@
 #ifndef ARCHER_CLI_FORTRAN_DIRECTIVES_H
 #define ARCHER_CLI_FORTRAN_DIRECTIVES_H
 
-#include "source/source.h"
+#include "source/directives.h"
 
 directive_list fortran_directives_scan(const char *code);
 

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/string.h"
 #include "base/table.h"
-#include "source/directives.h"
 #include "source/fortran_directives.h"
 #include "source/fortran_names.h"
 

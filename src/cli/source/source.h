@@ -4,18 +4,9 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "source/directives.h"
 
 #include <stdbool.h>
-
-// An OpenMP directive and the lines that it governs.
-struct directive {
-  const char *text;
-  long first_line;
-  long last_own_line; // Of the directive itself, which may be continued.
-  long last_line;
-};
-
-typedef LIST(struct directive) directive_list;
 
 struct source {
   const char *path;     // Relative to the source root if it is below it, else absolute.

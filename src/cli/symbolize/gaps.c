@@ -92,10 +92,12 @@ static void find_skipped_widths(struct search *search, const struct symbol *func
   Dwarf_Attribute attribute;
   if (string_after(dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute)), "GNU "))
     return;
+  const char *file = path_name(dwarf_diename(unit));
+  const char *name = binary_place(search->binary, function->start)->function;
   if (uses_wide_vectors(search->machine, function))
-    add_name(search, GAP_WIDE_VECTOR, binary_place(search->binary, function->start)->function);
+    add_name(search, GAP_WIDE_VECTOR, name ? name : file); // clang 14's regions have no name.
   if (is_new(search, unit->addr) && has_long_double_data(unit))
-    add_name(search, GAP_LONG_DOUBLE, path_name(dwarf_diename(unit)));
+    add_name(search, GAP_LONG_DOUBLE, file);
 }
 
 static void follow_calls(struct search *search, const struct symbol *function) {

@@ -118,8 +118,8 @@ static void on_doacross(struct thread *thread, bool source, uint64_t iteration) 
 }
 
 static void on_atomic_acquire(void) {
-  if (archer_this_thread)
-    moments_note_signal(archer_this_thread);
+  if (__archer_this_thread)
+    moments_note_signal(__archer_this_thread);
 }
 
 static bool start(void) {

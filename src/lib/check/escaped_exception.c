@@ -58,8 +58,8 @@ static void report(const struct thread *thread, const struct type_info *type) {
 
 static void on_terminate(void) {
   const struct type_info *type = cxx.current_type();
-  if (type && checks_follow_events() && is_in_construct(archer_this_thread))
-    report(archer_this_thread, type);
+  if (type && checks_follow_events() && is_in_construct(__archer_this_thread))
+    report(__archer_this_thread, type);
   if (cxx.earlier_handler)
     cxx.earlier_handler();
   abort();
@@ -79,7 +79,7 @@ static void catch_terminate(void) {
 }
 
 __attribute__((noinline)) static void note_throw(const struct type_info *type, const void *site) {
-  const struct thread *thread = archer_this_thread;
+  const struct thread *thread = __archer_this_thread;
   if (!checks_follow_events() || !is_in_construct(thread))
     return;
   struct throw *latest = state_of(thread, throw_at);

@@ -12,7 +12,7 @@
 /* TSan may not know a thread that we do not, and then must not be called. */
 #define LIBC_HOOK(result, name, access)                                                            \
   HOOK(HOOK_LIBC, result, name, PARAMETERS) {                                                      \
-    if (!archer_this_thread)                                                                       \
+    if (!__archer_this_thread)                                                                     \
       return real_##name ARGUMENTS;                                                                \
     const struct call call = {hooks_intercepted(&entry_##name) ? NULL                              \
                                                                : __builtin_return_address(0),      \

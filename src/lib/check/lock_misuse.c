@@ -60,8 +60,9 @@ static struct finding *begin(const struct call *call, const char *fault) {
     return NULL;
   finding_detail(finding, "%s is called on a lock that %s.", call->routine, fault);
   struct stack stack;
-  stack_of_caller(&stack, archer_this_thread, call->site);
-  finding_add_stack(finding, thread_number(archer_this_thread), &stack, "calls %s", call->routine);
+  stack_of_caller(&stack, __archer_this_thread, call->site);
+  finding_add_stack(finding, thread_number(__archer_this_thread), &stack, "calls %s",
+                    call->routine);
   return finding;
 }
 
@@ -113,8 +114,8 @@ static const struct lock *usable_lock(const struct call *call) {
 static void check_set(const struct call *call) {
   const struct lock *lock = usable_lock(call);
   const struct holder *holder = lock ? holder_of(lock) : NULL;
-  if (holder && holder->owner > OWNER_UNCERTAIN && holder->thread == archer_this_thread &&
-      holder->owner == holder_running_task(archer_this_thread))
+  if (holder && holder->owner > OWNER_UNCERTAIN && holder->thread == __archer_this_thread &&
+      holder->owner == holder_running_task(__archer_this_thread))
     report(call, "the same task already holds: it is set twice, and the task waits for itself",
            "Unset the lock on every path before it is set again, or use an omp_nest_lock_t.",
            holder);
@@ -122,9 +123,9 @@ static void check_set(const struct call *call) {
 
 static bool is_another_tasks(const struct lock *lock) {
   const struct holder *holder = holder_of(lock);
-  owner_id caller = holder_running_task(archer_this_thread);
+  owner_id caller = holder_running_task(__archer_this_thread);
   /* libomp lets the tasks of one thread share a nestable lock. */
-  bool nested = usage_of(lock)->inner_levels && holder->thread == archer_this_thread;
+  bool nested = usage_of(lock)->inner_levels && holder->thread == __archer_this_thread;
   return holder->owner != caller && holder->owner != OWNER_UNCERTAIN && caller != OWNER_UNCERTAIN &&
          !nested && !forked;
 }
@@ -141,7 +142,7 @@ static bool check_unset(const struct call *call) {
   }
   if (lock && is_another_tasks(lock))
     report(call,
-           holder_of(lock)->thread == archer_this_thread
+           holder_of(lock)->thread == __archer_this_thread
                ? "the calling task does not own: another task of the same thread set it"
                : "the calling task does not own: another thread set it",
            "Unset the lock in the task that set it; each parallel region has tasks of its own. To "

@@ -82,13 +82,13 @@ static struct finding *begin(const struct call *call, const char *needed) {
                  call->import->name);
   finding_cure(finding, "Ask MPI_Init_thread for %s, and check the level that it provides", needed);
   struct stack stack;
-  stack_of_caller(&stack, archer_this_thread, call->site);
+  stack_of_caller(&stack, __archer_this_thread, call->site);
   finding_add_stack(finding, call->thread, &stack, "calls %s", call->import->name);
   return finding;
 }
 
 static void check_funneled(const struct call *call) {
-  const struct thread *thread = archer_this_thread;
+  const struct thread *thread = __archer_this_thread;
   int answer = 1;
   if (!__archer_mpi_caller.is_main && (!is_active() || !ask(mpi.is_thread_main, &answer)))
     return;
@@ -123,7 +123,7 @@ static bool check_serialized(const struct call *call, struct import *import) {
   }
   /* A short call seldom meets another. So a routine's first one in a team gives others time to. */
   enum { LINGER_MILLISECONDS = 30 };
-  const struct member *member = archer_this_thread ? thread_member(archer_this_thread) : NULL;
+  const struct member *member = __archer_this_thread ? thread_member(__archer_this_thread) : NULL;
   if (!other.import && member && has_teammates(member) &&
       !atomic_exchange(&import->has_lingered, true))
     kernel_sleep(LINGER_MILLISECONDS);
@@ -135,7 +135,7 @@ __attribute__((noinline)) static long forward(PARAMETERS) {
   enum level level = __archer_mpi_caller.is_inside ? LEVEL_UNKNOWN : level_now();
   if (level == LEVEL_UNKNOWN || level >= LEVEL_MULTIPLE)
     return import->real(ARGUMENTS);
-  struct call call = {import, __builtin_return_address(0), thread_number(archer_this_thread)};
+  struct call call = {import, __builtin_return_address(0), thread_number(__archer_this_thread)};
   if (level != LEVEL_SERIALIZED) {
     check_funneled(&call);
     return import->real(ARGUMENTS);

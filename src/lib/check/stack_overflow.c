@@ -145,7 +145,7 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
       programs_action.sa_sigaction(signal, info, context);
     return;
   }
-  const struct thread *thread = archer_this_thread;
+  const struct thread *thread = __archer_this_thread;
   struct survey survey;
   survey.bounds = thread ? state_of(thread, bounds_at) : NULL;
   survey.frames = survey.largest = survey.reaches_stack = 0;

@@ -154,8 +154,8 @@ static void on_thread_end(struct thread *thread) {
 
 static void on_fork_child(void) {
   spin_unlock(&unfulfilled.lock);
-  if (archer_this_thread)
-    on_thread_begin(archer_this_thread);
+  if (__archer_this_thread)
+    on_thread_begin(__archer_this_thread);
 }
 
 /* Before libomp 19 the closing barrier is known by its site: the region's, or none for a worker. */
@@ -215,9 +215,9 @@ static void on_task_status(struct thread *thread, struct task *task, ompt_task_s
 
 /* A doacross wait has an event only at its end. */
 static void set_doacross_site(const void *site) {
-  if (archer_this_thread) {
-    waiter_of(archer_this_thread)->progress++;
-    waiter_of(archer_this_thread)->doacross_site = site;
+  if (__archer_this_thread) {
+    waiter_of(__archer_this_thread)->progress++;
+    waiter_of(__archer_this_thread)->doacross_site = site;
   }
 }
 

@@ -64,8 +64,7 @@ static _Atomic unsigned long long modules_approved;
 /* A thread-local pointer or index can lead a task to any memory that its thread owns, and nothing
    shows that a task has read one. */
 static void on_modules_changed(unsigned long long loaded) {
-  if (!tsan_has_fibers() || status.limits & 1U << LIMIT_IMPORTS ||
-      thread_locals_in_program(&archer_this_thread))
+  if (!tsan_has_fibers() || status.limits & 1U << LIMIT_IMPORTS || thread_locals_in_program())
     status_limit(LIMIT_NO_FIBERS);
   else
     modules_approved = loaded;
@@ -228,7 +227,7 @@ static void on_thread_end(struct thread *thread) {
 }
 
 static void note_asked(enum identity identity, const void *caller) {
-  struct fibers *fibers = archer_this_thread ? state_of(archer_this_thread, in_thread) : NULL;
+  struct fibers *fibers = __archer_this_thread ? state_of(__archer_this_thread, in_thread) : NULL;
   struct fiber *fiber = fibers ? fibers->current : NULL;
   /* TSan itself asks for the thread while it prints a report, with its own locks held. */
   if (fiber && !fiber->asked[identity] && !tsan_code_holds(caller)) {

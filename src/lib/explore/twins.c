@@ -7,8 +7,8 @@
 
 OPTION(check_serial, 0, "also check code from the plugin while no other thread can run");
 
-static _Thread_local uintptr_t is_checked __attribute__((tls_model("initial-exec"))) = 1;
-static _Thread_local bool has_been_member __attribute__((tls_model("initial-exec")));
+static _Thread_local uintptr_t __archer_is_checked __attribute__((tls_model("initial-exec"))) = 1;
+static _Thread_local bool __archer_has_been_member __attribute__((tls_model("initial-exec")));
 
 static const struct plugin_link *_Atomic executable;
 static atomic_uint workers;
@@ -25,13 +25,13 @@ static void update(const struct thread *thread) {
   bool alone = link && link->counts_threads && !thread->exiting && is_serial(thread) &&
                !option_check_serial && !has_serial_tasks && !*link->lane_hook &&
                link->threads_started == workers;
-  is_checked = !thread->ignoring && !alone;
+  __archer_is_checked = !thread->ignoring && !alone;
 }
 
 static void connect(struct plugin_link *link) {
   if (link->counts_threads)
     executable = link;
-  *link->flag_offset = plugin_offset_of(&is_checked);
+  *link->flag_offset = plugin_offset_of(&__archer_is_checked);
 }
 
 static void on_modules_changed(unsigned long long loaded) {
@@ -41,24 +41,24 @@ static void on_modules_changed(unsigned long long loaded) {
 
 static void on_ignoring(struct thread *thread, bool ignored) {
   if (ignored)
-    is_checked = 0;
+    __archer_is_checked = 0;
   else if (thread->running && thread->opened)
     update(thread);
   else
-    is_checked = 1;
+    __archer_is_checked = 1;
 }
 
 static void on_parallel(struct thread *thread, struct team *team) {
   if (team->kind != TEAM_ROOT)
     update(thread);
   else
-    is_checked = !thread->ignoring;
+    __archer_is_checked = !thread->ignoring;
 }
 
 static void on_implicit_task_begin(struct thread *thread, struct member *member) {
-  if (!has_been_member && member->team->kind != TEAM_ROOT)
+  if (!__archer_has_been_member && member->team->kind != TEAM_ROOT)
     workers++;
-  has_been_member = true;
+  __archer_has_been_member = true;
   if (member->team->kind == TEAM_ROOT)
     update(thread);
 }
@@ -66,7 +66,7 @@ static void on_implicit_task_begin(struct thread *thread, struct member *member)
 static void on_task_create(struct thread *thread, struct task *task) {
   if (task->team && task->team->kind == TEAM_ROOT && !has_serial_tasks) {
     has_serial_tasks = true;
-    is_checked = !thread->ignoring;
+    __archer_is_checked = !thread->ignoring;
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-_Thread_local struct thread *archer_this_thread __attribute__((tls_model("initial-exec")));
+_Thread_local struct thread *__archer_this_thread __attribute__((tls_model("initial-exec")));
 
 static struct {
   struct spin lock;
@@ -44,7 +44,7 @@ struct thread *thread_adopt(void) {
   thread->opened = NULL;
   thread->lost_teams = 0;
   thread->paused = thread->combining = thread->exiting = false;
-  archer_this_thread = thread;
+  __archer_this_thread = thread;
   pthread_setspecific(exit_key, thread);
   EMIT(thread_begin, thread);
   return thread;
@@ -63,7 +63,7 @@ static void on_thread_exit(void *record) {
   while (thread->running)
     activation_pop(thread);
   EMIT(thread_end, thread);
-  archer_this_thread = NULL;
+  __archer_this_thread = NULL;
   spin_lock(&registry.lock);
   thread->next_spare = registry.spare;
   registry.spare = thread;
@@ -72,13 +72,13 @@ static void on_thread_exit(void *record) {
 }
 
 static void on_fork_child(void) {
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   /* A child often ends in _exit, which TSan does not allow while it ignores accesses. */
   if (thread)
     ignore_stop(thread);
   if (registry.alive > (thread ? 1 : 0)) {
     orphaned = true;
-    archer_this_thread = NULL;
+    __archer_this_thread = NULL;
   }
   EMIT(fork_child, );
 }
@@ -118,7 +118,7 @@ size_t thread_stack(char **low) {
 }
 
 void thread_prepare_exit(void) {
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   if (!thread)
     return;
   thread->exiting = true;

@@ -4,13 +4,13 @@
 #include "model/records.h"
 
 /* The calling thread's record, if it has one. The initial-exec model never allocates. */
-extern _Thread_local struct thread *archer_this_thread __attribute__((tls_model("initial-exec")));
+extern _Thread_local struct thread *__archer_this_thread __attribute__((tls_model("initial-exec")));
 
 struct thread *thread_adopt(void);
 
 /* Returns NULL when the thread cannot be followed. */
 static inline struct thread *thread_current(void) {
-  return archer_this_thread ? archer_this_thread : thread_adopt();
+  return __archer_this_thread ? __archer_this_thread : thread_adopt();
 }
 
 bool threads_start(void);

@@ -37,7 +37,7 @@ ALLOCATOR_HOOK(HOOK_PROGRAM, kmp_aligned_malloc, (size_t size, size_t align), (s
 HOOK(HOOK_PROGRAM, void *, __kmpc_omp_task_alloc,
      (void *location, int id, int flags, size_t size, size_t shared_size, void *entry)) {
   void **task = real___kmpc_omp_task_alloc(location, id, flags, size, shared_size, entry);
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   if (thread && thread->running)
     thread->running->allocation_site = __builtin_return_address(0);
   if (runtime_storage_is_stale()) {
@@ -53,7 +53,7 @@ HOOK(HOOK_PROGRAM, void *, __kmpc_taskred_modifier_init,
   tsan_ignore_begin();
   void *group = real___kmpc_taskred_modifier_init(location, id, worksharing, count, items);
   tsan_ignore_end();
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   if (thread && thread->running)
     taskgroup_join_team_reduction(thread);
   return group;
@@ -84,8 +84,8 @@ HOOK(HOOK_PROGRAM, void, __kmpc_omp_taskwait_deps_51,
      (void *location, int id, int count, struct kmp_dependence *list, int count2, void *list2,
       int nowait)) {
   avoid_set_dependences(list, count);
-  if (archer_this_thread && archer_this_thread->running)
-    archer_this_thread->running->nowait = nowait && count + count2;
+  if (__archer_this_thread && __archer_this_thread->running)
+    __archer_this_thread->running->nowait = nowait && count + count2;
   real___kmpc_omp_taskwait_deps_51(location, id, count, list, count2, list2, nowait);
 }
 
@@ -132,15 +132,15 @@ HOOK(HOOK_PROGRAM, void, GOMP_taskwait_depend, (uintptr_t *list)) {
 
 /* The cancel event comes only once others can see the cancellation. */
 HOOK(HOOK_PROGRAM, int, __kmpc_cancel, (void *location, int id, int kind)) {
-  if (archer_this_thread && archer_this_thread->running)
-    flush_before_cancel(archer_this_thread);
+  if (__archer_this_thread && __archer_this_thread->running)
+    flush_before_cancel(__archer_this_thread);
   return real___kmpc_cancel(location, id, kind);
 }
 
 /* libomp looks at a taskgroup twice, for its event and for its answer, so the event may be missing. */
 static bool observe(bool cancelled) {
-  if (cancelled && archer_this_thread && archer_this_thread->running)
-    flush_after_cancel(archer_this_thread);
+  if (cancelled && __archer_this_thread && __archer_this_thread->running)
+    flush_after_cancel(__archer_this_thread);
   return cancelled;
 }
 
@@ -155,13 +155,13 @@ HOOK(HOOK_PROGRAM, bool, GOMP_cancellation_point, (int kind)) {
 HOOK(HOOK_PROGRAM, bool, GOMP_cancel, (int kind, bool cancels)) {
   if (!cancels)
     return observe(real_GOMP_cancel(kind, cancels));
-  if (archer_this_thread && archer_this_thread->running)
-    flush_before_cancel(archer_this_thread);
+  if (__archer_this_thread && __archer_this_thread->running)
+    flush_before_cancel(__archer_this_thread);
   return real_GOMP_cancel(kind, cancels);
 }
 
 static struct member *calling_member(void) {
-  return archer_this_thread ? thread_member(archer_this_thread) : NULL;
+  return __archer_this_thread ? thread_member(__archer_this_thread) : NULL;
 }
 
 /* The hierarchical barrier raises no event for some steps of a tree reduction. */
@@ -169,10 +169,10 @@ static void combine_in_tree(void *into, void *from) {
   const struct member *member = calling_member();
   bool in_barrier = member->waiting_as;
   if (in_barrier)
-    reduction_begin(archer_this_thread, member->team);
+    reduction_begin(__archer_this_thread, member->team);
   member->combine(into, from);
   if (in_barrier)
-    reduction_end(archer_this_thread);
+    reduction_end(__archer_this_thread);
 }
 
 #define REDUCE_HOOK(name)                                                                          \

@@ -69,7 +69,7 @@ static inline struct task *runtime_task(const struct thread *thread, const ompt_
 
 /* The calling thread, if it is running the task that an event names, or else NULL. */
 static inline struct thread *runtime_thread_in(const ompt_data_t *task_data) {
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   if (!thread || !thread_member(thread))
     return NULL;
   const struct task *task = runtime_task(thread, task_data);

@@ -64,7 +64,7 @@ static void on_sync_region_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t e
 static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implementation,
                              ompt_wait_id_t id, const void *code) {
   (void)hint, (void)implementation;
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   if (thread)
     EMIT(mutex_acquire, thread, kind, id, runtime_site(code));
 }
@@ -100,8 +100,8 @@ static void on_mutex_released(ompt_mutex_t kind, ompt_wait_id_t id, const void *
 }
 
 static void on_nest_lock(ompt_scope_endpoint_t endpoint, ompt_wait_id_t id, const void *code) {
-  if (archer_this_thread)
-    EMIT(nest_lock, archer_this_thread, endpoint == ompt_scope_begin, id, runtime_site(code));
+  if (__archer_this_thread)
+    EMIT(nest_lock, __archer_this_thread, endpoint == ompt_scope_begin, id, runtime_site(code));
 }
 
 static void on_lock_init(ompt_mutex_t kind, unsigned hint, unsigned implementation,
@@ -136,8 +136,8 @@ static void on_gcc_fence(int order) {
   if (!options.flush_edge)
     return;
   atomics_fence(order);
-  if (archer_this_thread)
-    flush_pass(archer_this_thread);
+  if (__archer_this_thread)
+    flush_pass(__archer_this_thread);
 }
 
 static bool start(void) {

@@ -32,7 +32,7 @@ static void on_task_create(ompt_data_t *parent_data, const ompt_frame_t *frame,
                            ompt_data_t *task_data, int flags, int has_dependences,
                            const void *code) {
   (void)frame;
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   bool stand_in = flags & ompt_task_taskwait;
   if (!stand_in)
     task_data->ptr = RUNTIME_NO_RECORD;
@@ -147,7 +147,7 @@ static void on_task_schedule(ompt_data_t *prior_data, ompt_task_status_t status,
 
 /* A discarded task is never switched in, yet the destructors of its private copies run. */
 static void on_cancel(ompt_data_t *task_data, int flags, const void *code) {
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   if (!thread)
     return;
   struct task *task = flags & ompt_cancel_discarded_task ? runtime_task(thread, task_data) : NULL;
@@ -183,7 +183,7 @@ static void add_dependence(struct thread *thread, struct task *task,
 
 static void on_dependences(ompt_data_t *task_data, const ompt_dependence_t *dependences,
                            int count) {
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   if (!thread || !thread->running || count < 1)
     return;
   struct task *task = runtime_task(thread, task_data);

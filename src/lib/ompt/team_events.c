@@ -33,7 +33,7 @@ static void on_parallel_begin(ompt_data_t *task_data, const ompt_frame_t *frame,
 static void on_parallel_end(ompt_data_t *parallel_data, ompt_data_t *task_data, int flags,
                             const void *code) {
   (void)parallel_data, (void)task_data, (void)flags, (void)code;
-  struct thread *thread = archer_this_thread;
+  struct thread *thread = __archer_this_thread;
   if (!thread)
     return;
   team_end(thread);
@@ -66,9 +66,9 @@ static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parall
     bool begun =
         thread && begin_implicit_task(thread, runtime_team(parallel_data), team_size, index, flags);
     task_data->ptr = begun ? NULL : RUNTIME_NO_RECORD;
-  } else if (archer_this_thread) {
-    wait_for_loose_tasks(archer_this_thread);
-    team_member_end(archer_this_thread);
+  } else if (__archer_this_thread) {
+    wait_for_loose_tasks(__archer_this_thread);
+    team_member_end(__archer_this_thread);
   }
 }
 

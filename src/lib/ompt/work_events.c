@@ -51,9 +51,9 @@ static void on_dispatch(ompt_data_t *parallel_data, ompt_data_t *task_data, int 
       (void *location, int id, int *is_last, const type *first, const type *last, void *step)) {   \
     int has_chunk = real_##name(location, id, is_last, first, last, step);                         \
     struct member *member =                                                                        \
-        has_chunk && archer_this_thread ? thread_member(archer_this_thread) : NULL;                \
+        has_chunk && __archer_this_thread ? thread_member(__archer_this_thread) : NULL;            \
     if (member)                                                                                    \
-      EMIT(dispatch, archer_this_thread, member, *last - *first + 1);                              \
+      EMIT(dispatch, __archer_this_thread, member, *last - *first + 1);                            \
     return has_chunk;                                                                              \
   }
 

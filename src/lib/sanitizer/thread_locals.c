@@ -14,7 +14,6 @@ static struct span tsan_code;
 
 struct survey {
   const struct dl_phdr_info *executable;
-  const char *ours;
   struct span tsan_variables, other_variables;
 };
 
@@ -32,8 +31,7 @@ static bool survey_symbol(const char *name, const ElfW(Sym) * symbol, void *cont
   int type = ELF64_ST_TYPE(symbol->st_info);
   if (type == STT_FUNC && starts_with(name, "_ZN11__sanitizer"))
     widen(&tsan_code, survey->executable->dlpi_addr + symbol->st_value, symbol->st_size);
-  if (type != STT_TLS || !symbol->st_size || starts_with(name, "__archer_") ||
-      (const char *)survey->executable->dlpi_tls_data + symbol->st_value == survey->ours)
+  if (type != STT_TLS || !symbol->st_size || starts_with(name, "__archer_"))
     return false;
   bool reserved = starts_with(name, "_ZN6__tsan") || starts_with(name, "_ZN11__sanitizer");
   widen(reserved ? &survey->tsan_variables : &survey->other_variables, symbol->st_value,
@@ -41,15 +39,15 @@ static bool survey_symbol(const char *name, const ElfW(Sym) * symbol, void *cont
   return false;
 }
 
-static int has_thread_locals(struct dl_phdr_info *module, size_t size, void *ours) {
-  (void)size;
+static int has_thread_locals(struct dl_phdr_info *module, size_t size, void *unused) {
+  (void)size, (void)unused;
   if (!module_segment(module, PT_TLS) || !imports_mention(module, "__tsan_func_entry"))
     return false;
   if (module->dlpi_name[0])
     return !module_holds(module, tsan_runtime_address()) && !module_holds(module, &tsan_code);
   /* TSan, and this library too, may be linked into the executable. The linker keeps TSan's
      variables together, and the first and the last are in its namespaces. */
-  struct survey survey = {.executable = module, .ours = ours};
+  struct survey survey = {.executable = module};
   if (symbols_search(module_of(module->dlpi_phdr), survey_symbol, &survey) == SYMBOL_UNKNOWN)
     return true;
   return survey.other_variables.end &&
@@ -57,8 +55,8 @@ static int has_thread_locals(struct dl_phdr_info *module, size_t size, void *our
           survey.other_variables.end > survey.tsan_variables.end);
 }
 
-bool thread_locals_in_program(const void *ours) {
-  return dl_iterate_phdr(has_thread_locals, (void *)ours);
+bool thread_locals_in_program(void) {
+  return dl_iterate_phdr(has_thread_locals, NULL);
 }
 
 static int forget_thread_locals(struct dl_phdr_info *module, size_t size, void *unused) {

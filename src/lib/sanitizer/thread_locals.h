@@ -3,8 +3,9 @@
 
 #include <stdbool.h>
 
-/* Whether instrumented code may have thread-local variables. `ours` is the library's only one. */
-bool thread_locals_in_program(const void *ours);
+/* Whether instrumented code may have thread-local variables. The library's own are told by their
+   names, which must begin with `__archer_`. */
+bool thread_locals_in_program(void);
 
 /* Erases the access history of the calling thread's, such as errno. */
 void thread_locals_forget(void);

@@ -11,7 +11,7 @@ public:
 
   void scatter(const Table &, const Table &) {
     // CHECK: data race on `force(i % 4)`
-    // CHECK: in Mesh<...>::scatter(
+    // CHECK: from Mesh<...>::scatter(
     // CHECK: cure: make the update at line [[@LINE+3]] `atomic`
 #pragma omp parallel for
     for (int i = 0; i < 64; i++)
