@@ -1,12 +1,11 @@
 // Linked into programs that have code from gcc or gfortran: what LLVM's libomp and gcc's libtsan lack for it.
-// Every definition is weak, so a runtime that is linked statically keeps its own.
+#include "bridge.h"
+
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
-
-#define BRIDGE __attribute__((weak, visibility("default")))
 
 // clang's C and C++ objects call these, and older libtsans only intercept the plain functions.
 BRIDGE void *__tsan_memcpy(void *to, const void *from, size_t size) {
@@ -96,4 +95,38 @@ BRIDGE int32_t omp_get_ancestor_thread_num_8_(const int64_t *level) {
 
 BRIDGE int32_t omp_get_team_size_8_(const int64_t *level) {
   return omp_get_team_size(narrow(level));
+}
+
+// libomp's own take the handle by value, and gfortran passes its address.
+void omp_destroy_allocator(uintptr_t allocator);
+void omp_set_default_allocator(uintptr_t allocator);
+
+BRIDGE void omp_destroy_allocator_(const uintptr_t *allocator) {
+  omp_destroy_allocator(*allocator);
+}
+
+BRIDGE void omp_set_default_allocator_(const uintptr_t *allocator) {
+  omp_set_default_allocator(*allocator);
+}
+
+// In libomp these names are Fortran's routines, and its own omp.h renames the calls from C.
+void ompc_set_affinity_format(const char *format);
+size_t ompc_get_affinity_format(char *buffer, size_t size);
+void ompc_display_affinity(const char *format);
+size_t ompc_capture_affinity(char *buffer, size_t size, const char *format);
+
+BRIDGE void omp_set_affinity_format(const char *format) {
+  ompc_set_affinity_format(format);
+}
+
+BRIDGE size_t omp_get_affinity_format(char *buffer, size_t size) {
+  return ompc_get_affinity_format(buffer, size);
+}
+
+BRIDGE void omp_display_affinity(const char *format) {
+  ompc_display_affinity(format);
+}
+
+BRIDGE size_t omp_capture_affinity(char *buffer, size_t size, const char *format) {
+  return ompc_capture_affinity(buffer, size, format);
 }

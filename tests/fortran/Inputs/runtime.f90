@@ -4,6 +4,7 @@ program runtime
   implicit none
   integer :: visits(8) = 0, i, team, chunk
   integer(omp_sched_kind) :: schedule
+  integer(omp_allocator_handle_kind) :: allocator
 
   call omp_set_num_threads(3)
   !$omp parallel
@@ -22,4 +23,10 @@ program runtime
     visits(i) = visits(i) + 1
   end do
   if (any(visits /= 1)) error stop 'iterations were repeated'
+
+  allocator = omp_init_allocator(omp_default_mem_space, 0_4, [omp_alloctrait ::])
+  call omp_set_default_allocator(allocator)
+  if (omp_get_default_allocator() /= allocator) error stop 'the allocator was not set'
+  call omp_set_default_allocator(omp_default_mem_alloc)
+  call omp_destroy_allocator(allocator)
 end program
