@@ -42,6 +42,18 @@ Value *usedLanes(LoadInst &load) {
   return mask->isAllOnesValue() ? nullptr : mask;
 }
 
+// A load that the optimizer has moved loses its line. That of a use is the statement's, as a rule.
+DebugLoc locationOf(const Instruction &access) {
+  auto hasLine = [](const Instruction &each) {
+    return each.getDebugLoc() && each.getDebugLoc().getLine();
+  };
+  if (!hasLine(access) && isa<LoadInst>(access))
+    for (const User *user : access.users())
+      if (hasLine(*cast<Instruction>(user)))
+        return cast<Instruction>(user)->getDebugLoc();
+  return access.getDebugLoc();
+}
+
 class Collector {
 public:
   Collector(Instruction &instruction, Checks &checks)
@@ -57,7 +69,7 @@ public:
       return;
     size = builder.CreateZExt(size, builder.getInt64Ty());
     checks.push_back(
-        {&instruction, instruction.getDebugLoc(), address, size, count, size, alignment, writes});
+        {&instruction, locationOf(instruction), address, size, count, size, alignment, writes});
   }
 
   void addValue(bool writes, Value *address, Type *type, Align alignment) {
@@ -192,6 +204,9 @@ bool addAccesses(Instruction &instruction, bool inLoop, Checks &checks) {
     else
       collector.addGenericIntrinsic(*intrinsic);
   } else if (auto *call = dyn_cast<CallBase>(&instruction)) {
+    if (changesString(*call)) // Its first two words, which hold its length in either library.
+      collector.addValue(Write, call->getArgOperand(0), Type::getInt128Ty(call->getContext()),
+                         Align(8));
     for (unsigned i = 0; i < call->arg_size(); i++)
       if (call->isByValArgument(i))
         collector.addValue(Read, call->getArgOperand(i), call->getParamByValType(i), Align(1));

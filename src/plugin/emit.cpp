@@ -31,13 +31,17 @@ Value *emitReturnAddress(IRBuilder<> &builder) {
                                  {builder.getInt32(0)});
 }
 
-// Passes its arguments on to the bridge, or else each piece to TSan.
-void definePieces(Function &function, StringRef kind) {
-  Module &module = *function.getParent();
+void makeLocalHelper(Function &function) {
   function.setLinkage(GlobalValue::InternalLinkage);
   function.addFnAttr(Attribute::DisableSanitizerInstrumentation);
   function.addFnAttr(Attribute::NoInline);
   function.setDoesNotThrow();
+}
+
+// Passes its arguments on to the bridge, or else each piece to TSan.
+void definePieces(Function &function, StringRef kind) {
+  Module &module = *function.getParent();
+  makeLocalHelper(function);
   auto newBlock = [&] { return BasicBlock::Create(function.getContext(), "", &function); };
   BasicBlock *entry = newBlock(), *forward = newBlock(), *test = newBlock(), *body = newBlock(),
              *end = newBlock();
@@ -173,6 +177,24 @@ void emitLaneCall(Instruction &mark) {
   real->setDoesNotThrow();
   real->addFnAttr(Attribute::NoMerge);
   call.eraseFromParent();
+}
+
+// TSan learns where a call stands from its callee. A runtime is not instrumented, so what it
+// copies and allocates would be blamed on the caller's caller.
+void emitRuntimeFrame(CallBase &call) {
+  IRBuilder<> builder(&call);
+  Function *enter = emitCall(builder, "__archer_enter.local", {})->getCalledFunction();
+  auto *invoke = dyn_cast<InvokeInst>(&call);
+  builder.SetInsertPoint(
+      invoke ? &*SplitEdge(call.getParent(), invoke->getNormalDest())->getFirstInsertionPt()
+             : call.getNextNode());
+  emitCall(builder, "__tsan_func_exit", {});
+  if (!enter->isDeclaration())
+    return;
+  makeLocalHelper(*enter);
+  IRBuilder<> body(BasicBlock::Create(call.getContext(), "", enter));
+  emitCall(body, "__tsan_func_entry", {emitReturnAddress(body)});
+  body.CreateRetVoid();
 }
 
 // TSan's pass would also have the twin enter and leave its call stack.

@@ -42,9 +42,12 @@ bool isSharedByLanes(const DILocalVariable *variable, const Loop &loop) {
 }
 
 // `#pragma clang loop` leaves the same metadata, but promises nothing and has no such counter.
-LoadInst *findCounter(const Loop &loop, const Declarations &declarations) {
+// clang loads it from a variable, and flang keeps it in a phi.
+Instruction *findCounter(const Loop &loop, const Declarations &declarations) {
   if (!getBooleanLoopAttribute(&loop, "llvm.loop.vectorize.enable"))
     return nullptr;
+  if (loop.getHeader()->front().getName().starts_with("omp_loop.iv"))
+    return &loop.getHeader()->front();
   for (Instruction &instruction : *loop.getHeader())
     if (auto *load = dyn_cast<LoadInst>(&instruction))
       if (auto *variable = declarations.lookup(load->getPointerOperand()))
@@ -62,6 +65,13 @@ unsigned safeLength(const Loop &loop) {
   return std::min<unsigned>(width, LANES_MOST);
 }
 
+template <typename Test> bool callsAny(const BasicBlock &block, Test test) {
+  return any_of(block, [&](const Instruction &instruction) {
+    auto *call = dyn_cast<CallBase>(&instruction);
+    return call && call->getCalledFunction() && test(call->getCalledFunction()->getName());
+  });
+}
+
 // Memory that each lane has for itself is recognized by lying in the function's frame. It lies
 // elsewhere in a task, under `allocate`, inside a private object, and if the loop allocates it.
 bool hasPrivateHeapMemory(const Loop &loop, const Declarations &declarations) {
@@ -73,14 +83,33 @@ bool hasPrivateHeapMemory(const Loop &loop, const Declarations &declarations) {
       return true;
   }
   return any_of(loop.blocks(), [](const BasicBlock *block) {
-    return any_of(*block, [](const Instruction &instruction) {
-      auto *call = dyn_cast<CallBase>(&instruction);
-      const Function *callee = call ? call->getCalledFunction() : nullptr;
-      StringRef name = callee ? callee->getName() : "";
+    return callsAny(*block, [](StringRef name) {
       return name.contains("free") || name.starts_with("_Zd") || name.ends_with("D1Ev") ||
              name.ends_with("D2Ev");
     });
   });
+}
+
+// flang does not mark its private copies, so any block that the function allocates may be one.
+bool allocates(const Function &function) {
+  return any_of(function, [](const BasicBlock &block) {
+    return callsAny(block, [](StringRef name) {
+      return name.contains_insensitive("alloc") || name.starts_with("_FortranAAssign") ||
+             name.starts_with("_FortranAInitialize");
+    });
+  });
+}
+
+bool isExamined(const Value *address, const Value *object, const Loop &loop, bool isFortran,
+                const Declarations &declarations) {
+  if (isFortran) {
+    auto *element = dyn_cast<GetElementPtrInst>(address);
+    return element && !element->hasAllConstantIndices() && !isa<AllocaInst>(object);
+  }
+  // Compilers keep a scalar in a register, where they do see its dependences.
+  if (object == address && !isa<CallBase, LoadInst>(object))
+    return false;
+  return !isa<AllocaInst>(object) || isSharedByLanes(declarations.lookup(object), loop);
 }
 
 FunctionCallee declareMark(Module &module) {
@@ -110,7 +139,7 @@ Constant *describe(Function &function, const lane_access &access) {
                             GlobalValue::PrivateLinkage, value, "archer.lane.access");
 }
 
-void markLoop(Loop &loop, const LoopInfo &loops, LoadInst &counter,
+void markLoop(Loop &loop, const LoopInfo &loops, Instruction &counter,
               const Declarations &declarations) {
   Function &function = *counter.getFunction();
   FunctionCallee mark = declareMark(*function.getParent());
@@ -130,10 +159,7 @@ void markLoop(Loop &loop, const LoopInfo &loops, LoadInst &counter,
         continue;
       const Value *object = getUnderlyingObject(address, /*MaxLookup=*/0);
       bool isLocal = isa<AllocaInst>(object);
-      // Compilers keep a scalar in a register, where they do see its dependences.
-      if (object == address && !isa<CallBase, LoadInst>(object))
-        continue;
-      if (isLocal && !isSharedByLanes(declarations.lookup(object), loop))
+      if (!isExamined(address, object, loop, isa<PHINode>(counter), declarations))
         continue;
       builder.SetInsertPoint(&access);
       Value *frame = isLocal
@@ -166,11 +192,12 @@ bool markLanes(Function &function) {
   Declarations declarations = findDeclarations(function);
   bool changed = false;
   for (Loop *loop : loops.getLoopsInPreorder()) {
-    LoadInst *counter = findCounter(*loop, declarations);
+    Instruction *counter = findCounter(*loop, declarations);
     auto isSimd = [&](const Loop *inner) { return findCounter(*inner, declarations); };
     if (counter && loop->getLoopPreheader() && safeLength(*loop) > 1 &&
         count_if(loop->getLoopsInPreorder(), isSimd) == 1 &&
-        !hasPrivateHeapMemory(*loop, declarations)) {
+        !hasPrivateHeapMemory(*loop, declarations) &&
+        !(isa<PHINode>(counter) && allocates(function))) {
       markLoop(*loop, loops, *counter, declarations);
       changed = true;
     }

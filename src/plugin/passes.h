@@ -60,6 +60,11 @@ llvm::Value *emitIsChecked(llvm::Instruction *before);
 // Emits `if (condition) {}` in checked code, and returns the end of its body.
 llvm::Instruction *emitUnlikely(llvm::Value *condition, llvm::Instruction *before, Twins &twins);
 
+// runtimes.cpp: whether a call changes the std::string that is its first argument.
+bool changesString(const llvm::CallBase &call);
+// Whether it may copy or allocate for its caller, and returns normally.
+bool needsRuntimeFrame(const llvm::CallBase &call);
+
 // accesses.cpp: appends what the instruction reads and writes. False for a copy or fill that is
 // better left to TSan's own routine.
 bool addAccesses(llvm::Instruction &instruction, bool inLoop, Checks &checks);
@@ -107,6 +112,7 @@ void emitCheck(const Check &check, llvm::Instruction *before);
 bool emitTableCheck(llvm::Instruction &access);
 void emitSanitizerCopy(llvm::Instruction &copyOrFill);
 void emitLaneCall(llvm::Instruction &mark);
+void emitRuntimeFrame(llvm::CallBase &call);
 void emitFrame(llvm::Function &function, const Twins &twins);
 // A variable that is all zeros unless the bridge fills it.
 llvm::Constant *bridgeVariable(llvm::Module &module, llvm::StringRef name, size_t size = 8);

@@ -22,6 +22,8 @@
 #include "llvm/Passes/PassPlugin.h"
 #endif
 
+#include <cerrno>
+
 using namespace llvm;
 
 namespace archer {
@@ -69,6 +71,7 @@ void instrument(Function &function, const Quiet &quiet, const Private &unshared,
   LoopInfo loops(dominators);
   Checks checks;
   SmallVector<Instruction *> copies, laneMarks;
+  SmallVector<CallBase *> runtimeCalls;
   bool hasAtomics = false;
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
     if (twins.unchecked.contains(block))
@@ -79,6 +82,8 @@ void instrument(Function &function, const Quiet &quiet, const Private &unshared,
         return operand->getType()->isPtrOrPtrVectorTy() && !isa<Function>(operand) &&
                !unshared.is(operand);
       };
+      if (auto *call = dyn_cast<CallBase>(&instruction); call && needsRuntimeFrame(*call))
+        runtimeCalls.push_back(call);
       if (isLaneMark(instruction))
         laneMarks.push_back(&instruction);
       else if (instruction.mayReadOrWriteMemory() &&
@@ -100,6 +105,8 @@ void instrument(Function &function, const Quiet &quiet, const Private &unshared,
   emitChecks(checks, quiet, twins);
   for (Instruction *copy : copies)
     emitSanitizerCopy(*copy);
+  for (CallBase *call : runtimeCalls)
+    emitRuntimeFrame(*call);
   if (twins.ofWholeFunction && !hasAtomics)
     emitFrame(function, twins);
   for (Instruction *mark : laneMarks)
@@ -160,6 +167,9 @@ struct MarkLanesPass : PassInfoMixin<MarkLanesPass> {
 void registerPasses(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(
       [](ModulePassManager &passes, auto...) { passes.addPass(MarkLanesPass()); });
+  // flang's IR goes on to clang, which does the rest.
+  if (StringRef(program_invocation_short_name).starts_with("flang"))
+    return;
   builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &passes, auto...) { passes.addPass(InstrumentPass()); });
 }

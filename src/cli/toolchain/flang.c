@@ -92,6 +92,9 @@ static int compile(const struct build *build, string_list step, const struct act
   // The plugin finds ranges in loops as they were written. clang unrolls them afterwards.
   if (plugin)
     WORDS_ADD(&front, "-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false");
+  // There it only marks the accesses of `simd` loops, which it must see before any optimization.
+  if (plugin && plugin_loads_into_flang(step.items[0], plugin))
+    *LIST_ADD(front) = string_format("-fpass-plugin=%s", plugin);
   int status = run_step(build, front);
   if (!status && !ir_mark_for_sanitizer(ir))
     status = give_up(build, string_format("cannot rewrite %s: %s", ir, strerror(errno)));
