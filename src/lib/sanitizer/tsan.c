@@ -4,8 +4,8 @@
 #include <stdint.h>
 
 TSAN_IMPORT void __tsan_init(void);
-TSAN_IMPORT void __tsan_read8_pc(void *address, const void *code);
-TSAN_IMPORT void __tsan_write8_pc(void *address, const void *code);
+TSAN_IMPORT void __tsan_read_range_pc(void *address, size_t size, const void *code);
+TSAN_IMPORT void __tsan_write_range_pc(void *address, size_t size, const void *code);
 TSAN_IMPORT void __tsan_flush_memory(void);
 TSAN_IMPORT void __tsan_java_alloc(uintptr_t start, uintptr_t size);
 TSAN_IMPORT void __tsan_java_free(uintptr_t start, uintptr_t size);
@@ -84,9 +84,9 @@ void tsan_mute(void) {
   tsan_allow_races((void *)SHADOW_CELL, INTPTR_MAX, "Archer has stopped checking");
 }
 
-void tsan_access_word(void *word, bool writes, const void *code) {
-  if (__tsan_write8_pc)
-    (writes ? __tsan_write8_pc : __tsan_read8_pc)(word, code);
+void tsan_access(void *address, size_t size, bool writes, const void *code) {
+  if (__tsan_write_range_pc)
+    (writes ? __tsan_write_range_pc : __tsan_read_range_pc)(address, size, code);
 }
 
 void tsan_acquire_everything(void) {

@@ -41,8 +41,8 @@ void tsan_unseen_end(int saved_errno);
 /* The calling thread was made past TSan, which would crash on the calls above and on tsan_describe. */
 void tsan_declare_unknown_thread(void);
 
-/* Has TSan check an access to 8 bytes, as if made just before `code`. */
-void tsan_access_word(void *word, bool writes, const void *code);
+/* Has TSan check an access, as if made just before `code`. */
+void tsan_access(void *address, size_t size, bool writes, const void *code);
 
 void tsan_allow_races(const void *start, size_t size, const char *reason);
 

@@ -15,10 +15,16 @@ static double share_state(double x) {
   // CHECK: libc-state.c:[[@LINE+2]]
   // CHECK: Location is global 'archer_state_of_strtok'
   x += *strtok(words, " ");
-  // CHECK: Location is global 'archer_state_of_localtime'
+  // CHECK: #0 {{gmtime|localtime}}
   x += omp_get_thread_num() ? gmtime(&start)->tm_year : localtime(&start)->tm_year;
   // CHECK: Location is global 'archer_state_of_drand48'
   x += omp_get_thread_num() ? drand48() : (double)lrand48();
+  static unsigned seed;
+  static _Alignas(8) unsigned short long_seed[3];
+  // CHECK: Location is global '{{(share_state.)?}}seed
+  x += rand_r(&seed);
+  // CHECK: Location is global '{{(share_state.)?}}long_seed
+  x += erand48(long_seed);
   // CHECK: #0 lgamma
   return lgamma(x);
 }
@@ -26,12 +32,13 @@ static double share_state(double x) {
 static double share_none(void) {
   char words[] = "a b", text[32], *rest;
   unsigned short seed[3] = {0};
+  static _Alignas(8) unsigned neighbours[2];
   struct tm day = {.tm_year = 120, .tm_mday = 1};
   time_t stamp = mktime(&day);
   tzset();
   strftime(text, sizeof text, "%Z", localtime_r(&stamp, &day));
   return *strtok_r(words, " ", &rest) + erand48(seed) + (double)random() +
-         !hsearch((ENTRY){text, NULL}, FIND);
+         rand_r(&neighbours[omp_get_thread_num()]) + !hsearch((ENTRY){text, NULL}, FIND);
 }
 
 int main(void) {
