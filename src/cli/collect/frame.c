@@ -124,7 +124,7 @@ static bool is_standard_library(const struct frame *frame) {
 }
 
 static bool is_plumbing(const struct frame *frame) {
-  static const char *const modules[] = {"libarcher.", "libc.so", "libpthread.so", NULL};
+  static const char *const modules[] = {"libarcher.", "libc.so", "libpthread.so", "ld-linux", NULL};
   // Fortran compilers write a `main` that calls the main program.
   return string_starts_any(path_name(frame->module), modules) ||
          string_is(frame->function, "_start") ||

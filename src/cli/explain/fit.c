@@ -54,7 +54,10 @@ static long score_storage(const struct race *race, const struct side *side,
   if (!object_is_direct(object) ||
       (side->in_library && !object->shape.is_number && !object->shape.is_array))
     return 0;
-  if (object->attributes & (IS_ALIAS | IS_ALLOCATABLE))
+  // flang does not describe components, any of which may be allocatable.
+  bool may_be_allocatable =
+      node_is_fortran(use->name->statement) && !object->shape.known && use->path != use->name->text;
+  if (object->attributes & (IS_ALIAS | IS_ALLOCATABLE) || may_be_allocatable)
     return object_is_shared(use) ? 0 : PRIVATE;
   if (object->attributes & IS_IN_COMMON)
     return variable->name || !is_global ? score_in_common(race, side, use) : 0;
@@ -119,6 +122,12 @@ static bool is_at_column(const struct side *side, const struct reference *use) {
   return false;
 }
 
+static bool is_in_method_of(const struct side *side, const char *class_name) {
+  const char *function = side->access->site.stack.items->function;
+  return class_name && function &&
+         string_ends(string_slice(function, strcspn(function, "<")), class_name);
+}
+
 long fit_score(const struct race *race, const struct side *side, struct reference *use,
                const struct node *construct) {
   const struct object *object = object_of(use, side->frame);
@@ -137,7 +146,7 @@ long fit_score(const struct race *race, const struct side *side, struct referenc
                     : 0;
   bool writes = use->role != ROLE_READ || (side->in_library && (use->method || use->callee));
   if (side->writes ? writes : use->role != ROLE_WRITE)
-    score += SAME_ACTION;
+    score += use->role == ROLE_PASSED && !side->in_library ? 0 : SAME_ACTION;
   else if (racing || score >= NAMED_BY_TSAN / 2 || side->in_library)
     score += OTHER_ACTION;
   else
@@ -147,5 +156,7 @@ long fit_score(const struct race *race, const struct side *side, struct referenc
     score += side->writes == (use->first <= use->callee + 3) ? AT_THE_COLUMN : SAME_ACTION;
   if (side->in_library && use->method)
     score += SAME_ACTION;
+  if (side->in_library && is_in_method_of(side, object->shape.class_name))
+    score += IN_ITS_METHOD;
   return score + racing + (is_at_column(side, use) ? AT_THE_COLUMN : 0);
 }

@@ -10,6 +10,7 @@ enum score {
   NAMED_BY_TSAN = 12,
   CERTAIN_TO_RACE = 8, // A shared scalar that every thread here writes without a guard.
   SAME_ON_BOTH_SIDES = 6,
+  IN_ITS_METHOD = 6, // The access is in a library's method of the object's class.
   AT_THE_COLUMN = 4,
   LIKELY_TO_RACE = 2, // One that some thread may.
   SAME_ACTION = 1,

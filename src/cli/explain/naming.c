@@ -13,14 +13,21 @@ struct candidate {
 struct candidates {
   struct candidate items[MOST_CANDIDATES];
   size_t count;
+  long line; // Of the access.
 };
+
+static bool is_nearer(const struct reference *one, const struct reference *other, long line) {
+  return labs(one->name->line - line) < labs(other->name->line - line);
+}
 
 static void add_candidate(struct candidates *candidates, struct reference *use, long score) {
   if (score < IMPOSSIBLE / 2)
     return;
   for (size_t i = 0; i < candidates->count; i++)
     if (reference_same_text(candidates->items[i].use, use)) {
-      if (score > candidates->items[i].score)
+      if (score > candidates->items[i].score ||
+          (score == candidates->items[i].score &&
+           is_nearer(use, candidates->items[i].use, candidates->line)))
         candidates->items[i] = (struct candidate){use, score};
       return;
     }
@@ -65,6 +72,7 @@ static void find_candidates(const struct race *race, const struct side *side,
   const struct node *around = side->frames[0] ? surroundings(side) : NULL;
   if (!around || around->end - around->first > LARGEST_FUNCTION)
     return;
+  candidates->line = side->frame->line;
   const struct node *construct = around->kind == NODE_DIRECTIVE ? around : NULL;
   struct token *first = tree_token_at(around->tree, side->frame->line);
   struct token *end = tree_token_at(around->tree, side->frame->line + 1);
@@ -87,7 +95,7 @@ static void find_candidates(const struct race *race, const struct side *side,
   EACH_REFERENCE (use, around->body, around->end)
     if (use->role != ROLE_DECLARED && (use->name < first || use->name >= end) &&
         (!has_own || (reference_is_whole(use) && reference_writes(use))) &&
-        object_of(use, side->frame) && (!has_own || is_racing_write(use)))
+        object_of(use, side->frame)->is_variable && (!has_own || is_racing_write(use)))
       add_candidate(candidates, use, fit_score(race, side, use, construct) + OTHER_LINE);
 }
 

@@ -56,6 +56,21 @@ struct node *side_directive(const struct side *side, unsigned traits, struct nod
   return NULL;
 }
 
+// What these tokens pass for a parameter, unless they call its function twice.
+static struct reference *only_argument(const struct object *parameter, struct token *first,
+                                       struct token *end) {
+  struct reference *found = NULL;
+  EACH_REFERENCE (argument, first, end) {
+    if (!argument->callee || argument->callee->text != parameter->function->name->text ||
+        reference_parameter(argument, parameter->function) != parameter->declaration)
+      continue;
+    if (found)
+      return NULL;
+    found = argument;
+  }
+  return found;
+}
+
 struct reference *side_argument(const struct side *side, const struct reference *use,
                                 size_t depth) {
   const struct object *object = use->object;
@@ -65,19 +80,18 @@ struct reference *side_argument(const struct side *side, const struct reference 
     depth++;
   if (depth == side->call_count || !side->calls[depth])
     return NULL;
-  struct reference *found = NULL;
   // Without a column, the call may be in any statement of its line.
   const struct node *call = side->calls[depth];
-  struct token *line_end = tree_token_at(call->tree, side->frames[depth]->line + 1);
-  EACH_REFERENCE (argument, call->first,
-                  side->frames[depth]->column || call->body > line_end ? call->body : line_end) {
-    if (!argument->callee || argument->callee->text != object->function->name->text ||
-        reference_parameter(argument, object->function) != object->declaration)
-      continue;
-    if (found)
-      return NULL;
-    object_of(found = argument, side->frames[depth]);
-  }
+  const struct frame *frame = side->frames[depth];
+  struct token *line_end = tree_token_at(call->tree, frame->line + 1);
+  struct reference *found = only_argument(
+      object, call->first, frame->column || call->body > line_end ? call->body : line_end);
+  // gcc may give a call that it has inlined another line of the construct.
+  const struct node *construct = directive_around(call, OMP_CONCURRENT);
+  if (!found && !frame->column && construct)
+    found = only_argument(object, construct->body, construct->end);
+  if (found)
+    object_of(found, frame);
   return found;
 }
 

@@ -45,25 +45,31 @@ static long count_children(Dwarf_Die *parent, int tag, Dwarf_Die *first) {
   return count;
 }
 
+static const char *template_of(const char *type) {
+  return string_has(type, "<") ? string_slice(type, strcspn(type, "<")) : NULL;
+}
+
 static const char *container_named(const char *type) {
   static const char *const containers[] = {
       "vector",         "deque",  "list",     "map",           "set",           "multimap",
       "queue",          "stack",  "multiset", "unordered_map", "unordered_set", "basic_string",
       "valarray",       "bitset", "array",    "span",          "unique_ptr",    "shared_ptr",
       "priority_queue", NULL};
-  const char *name = type ? string_slice(type, strcspn(type, "<")) : NULL;
-  return string_has(type, "<") && string_is_any(name, containers) ? name : NULL;
+  return string_is_any(template_of(type), containers) ? template_of(type) : NULL;
 }
 
 static void take_from_class(struct walk *walk) {
   const char *type = dwarf_diename(&walk->type), *container = container_named(type);
   Dwarf_Die parameter;
   walk->shape.container = container;
+  walk->shape.class_name = container ? NULL : template_of(type);
   walk->shape.is_packed = string_after(type, "vector<bool") || string_is(container, "bitset");
   walk->shape.indirect = walk->shape.indirect || !string_is(container, "array");
   walk->shape.known = container && !string_has(container, "map") && !walk->shape.is_packed &&
                       count_children(&walk->type, DW_TAG_template_type_parameter, &parameter);
   enter(walk, &parameter);
+  if (string_ends(container, "_ptr") && has_tag(walk, DW_TAG_array_type))
+    enter(walk, &walk->type);
 }
 
 static void take_element(struct walk *walk) {
@@ -113,6 +119,8 @@ static bool take_member(struct walk *walk, const char *name) {
   walk->shape.member = (struct debug_variable){.die = member};
   debug_locate(&walk->shape.member);
   enter(walk, &member);
+  if (has_tag(walk, DW_TAG_array_type) && dwarf_hasattr(&walk->type, DW_AT_allocated))
+    walk->shape.indirect = true;
   return dwarf_tag(&member) == DW_TAG_subprogram;
 }
 
@@ -143,6 +151,8 @@ static void describe(struct walk *walk) {
     shape->size = dwarf_bytesize(&walk->type);
   else if (shape->known && container_named(dwarf_diename(&walk->type)))
     shape->container = container_named(dwarf_diename(&walk->type));
+  else if (shape->known)
+    shape->class_name = template_of(dwarf_diename(&walk->type));
 }
 
 struct shape shape_of(const struct debug_variable *variable, const struct reference *use) {

@@ -11,9 +11,11 @@ struct shape {
   bool indirect; // A pointer, a C++ reference or a container lies on the way.
   long size;     // Of a number or a pointer.
   bool is_number, is_integer, is_pointer, is_array, is_bit_field;
-  bool is_packed;               // An element of a vector<bool> or a bitset.
-  bool is_static_member;        // Of a class.
-  const char *container;        // The standard container that it is, or is an element of: "vector".
+  bool is_packed;        // An element of a vector<bool> or a bitset.
+  bool is_static_member; // Of a class.
+  const char *container; // The standard container that it is, or is an element of: "vector".
+  const char
+      *class_name; // Any other template that it is of, or that it calls: "normal_distribution".
   struct debug_variable member; // The last one on the way, if it has a line.
 };
 

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/string.h"
+#include "symbolize/annotate.h"
 
 #include <string.h>
 
@@ -127,14 +128,24 @@ void baseline_add(struct baseline *baseline, baseline_entries *entries) {
   LIST_FREE(*entries);
 }
 
+// The run that made the baseline may not have found the source.
+static const char *fingerprint_in(const struct baseline *baseline, const struct finding *finding,
+                                  const struct access *access) {
+  if (!baseline->entries.count || !access->site.source ||
+      count_of(&baseline->allowances, access->fingerprint))
+    return access->fingerprint;
+  return annotate_fingerprint(finding, &access->site, NULL);
+}
+
 static bool accept_line(const struct baseline *baseline, struct table *used, struct table *accepted,
-                        const struct access *access) {
+                        const struct finding *finding, const struct access *access) {
   if (!access->fingerprint || table_get(accepted, line_key(access)))
     return true;
-  size_t count = count_of(used, access->fingerprint);
-  if (count == count_of(&baseline->allowances, access->fingerprint))
+  const char *fingerprint = fingerprint_in(baseline, finding, access);
+  size_t count = count_of(used, fingerprint);
+  if (count == count_of(&baseline->allowances, fingerprint))
     return false;
-  set_count(used, access->fingerprint, count + 1);
+  set_count(used, fingerprint, count + 1);
   return table_mark(accepted, line_key(access));
 }
 
@@ -145,7 +156,7 @@ void baseline_apply(const struct baseline *baseline, finding_list findings) {
     finding->known =
         has_fingerprinted_access(finding) || count_of(&baseline->allowances, finding->fingerprint);
     LIST_EACH (access, finding->accesses) {
-      access->known = accept_line(baseline, &used, &accepted, access);
+      access->known = accept_line(baseline, &used, &accepted, finding, access);
       finding->known = finding->known && access->known;
     }
   }
@@ -172,20 +183,20 @@ static bool region_was_checked(const struct baseline_entry *entry, const struct 
   return all;
 }
 
-static struct table fingerprints_in(finding_list findings, struct table seen) {
+static void mark_seen(const struct baseline *baseline, finding_list findings, struct table *seen) {
   LIST_EACH (finding, findings) {
-    set_count(&seen, (*finding)->fingerprint, 1);
+    set_count(seen, (*finding)->fingerprint, 1);
     LIST_EACH (access, (*finding)->accesses)
-      set_count(&seen, access->fingerprint, 1);
+      set_count(seen, fingerprint_in(baseline, *finding, access), 1);
   }
-  return seen;
 }
 
 void baseline_note_unseen(const struct baseline *baseline, struct result *result) {
   if (!baseline->entries.count)
     return;
-  struct table seen = fingerprints_in(
-      result->findings.set_aside, fingerprints_in(result->findings.reported, (struct table){0}));
+  struct table seen = {0};
+  mark_seen(baseline, result->findings.reported, &seen);
+  mark_seen(baseline, result->findings.set_aside, &seen);
   long unseen = 0;
   LIST_EACH (entry, baseline->entries) {
     bool was_seen = false;

@@ -41,7 +41,7 @@ const struct frame *site_frame(const struct site *site) {
 }
 
 uint64_t site_key(const struct site *site) {
-  const struct frame *frame = site->file ? NULL : site_frame(site);
+  const struct frame *frame = site->file && site->line ? NULL : site_frame(site);
   if (!frame)
     return digest_number(digest_string(DIGEST_START, site->path ? site->path : site->file),
                          site->line);

@@ -108,7 +108,8 @@ static void print_access(const struct terminal *terminal, const struct access *a
   // The library words what a thread does as the rest of a sentence.
   bool thread_leads = string_after(access->thread, "OpenMP thread");
   if (thread_leads)
-    action = string_format("%s: %s,", access->thread, action);
+    action = string_format("%s: %s%s,", access->thread,
+                           string_has(access->thread, "threads") ? "each " : "", action);
   const struct site site = wording_site(&access->site, access->statement);
   print_site_heading(terminal, in_full ? action : string_format("also %s", action), &site);
   if (access->thread && in_full && !thread_leads)

@@ -12,6 +12,8 @@ const char *wording_file(const char *file) {
   static const char *current;
   if (!current)
     current = realpath(".", NULL);
+  const char *resolved = string_has(file, "/../") ? path_resolve(file) : NULL;
+  file = resolved ? resolved : file;
   const char *below = current ? path_below(current, file) : NULL;
   file = below ? below : file;
   return string_after(file, "./") ? file + 2 : file;

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/string.h"
 #include "base/table.h"
+#include "binary/binary.h"
 #include "source/assignment.h"
 #include "source/fortran_line.h"
 #include "source/fortran_names.h"
@@ -11,6 +12,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 static struct construct construct_around(const struct frame *frame, const struct frame *end) {
   for (; frame != end; frame++) {
@@ -29,7 +31,27 @@ static struct construct construct_around(const struct frame *frame, const struct
   return (struct construct){0};
 }
 
+// gcc's sanitizer leaves `../src/a.c` relative to the folder that it was compiled in.
+static const char *absolute_file(const struct frame *frame) {
+  static struct table known;
+  uint64_t key = digest_number(
+      digest_string(digest_string(DIGEST_START, frame->file), frame->module), frame->offset);
+  const char *file = table_get(&known, key);
+  if (!file) {
+    struct binary *binary = binary_open(frame->module);
+    Dwarf_Die unit;
+    if (binary && binary_find_unit(binary, frame->offset, &unit))
+      file = binary_source_path(&unit, frame->file);
+    file = file && access(file, R_OK) == 0 ? file : frame->file;
+    table_set(&known, key, (void *)file);
+  }
+  return file;
+}
+
 void annotate_site(struct site *site) {
+  LIST_EACH (frame, site->stack)
+    if (frame->file && *frame->file != '/' && frame->module)
+      frame->file = absolute_file(frame);
   const struct frame *frame = site_frame(site);
   if (!frame)
     return;
@@ -61,7 +83,8 @@ static uint64_t digest_code(uint64_t digest, const char *code) {
 
 // Users' baselines hold these: what goes in must never change. Folders, line numbers and the
 // numbers of outlined functions stay out.
-static const char *fingerprint_of(const struct finding *report, const struct site *site) {
+const char *annotate_fingerprint(const struct finding *report, const struct site *site,
+                                 const char *source) {
   const struct frame *frame = site_frame(site);
   if (!frame)
     return NULL;
@@ -71,8 +94,7 @@ static const char *fingerprint_of(const struct finding *report, const struct sit
     digest = digest_bytes(digest, frame->function, strcspn(frame->function, " (<["));
   else if (!frame->file)
     digest = digest_number(digest, frame->offset);
-  bool is_fortran = site->source && fortran_is_source(site->file);
-  const char *code = is_fortran ? fortran_line_code(site->source) : site->source;
+  const char *code = source && fortran_is_source(site->file) ? fortran_line_code(source) : source;
   return string_format("%016" PRIx64, digest_code(digest, code));
 }
 
@@ -88,7 +110,7 @@ void annotate_report(struct finding *report) {
   LIST_EACH (access, report->accesses) {
     struct site *site = &access->site;
     annotate_site(site);
-    access->fingerprint = fingerprint_of(report, site);
+    access->fingerprint = annotate_fingerprint(report, site, site->source);
     if (site->source && !site->via && site_frame(site) == site->stack.items &&
         string_is(access->action, "write"))
       access->expression = fortran_is_source(site->file)

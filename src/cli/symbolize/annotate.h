@@ -6,5 +6,8 @@
 
 void annotate_site(struct site *site);
 void annotate_report(struct finding *report);
+// `source` is the text of the site's line, or NULL for a run that does not have it.
+const char *annotate_fingerprint(const struct finding *report, const struct site *site,
+                                 const char *source);
 
 #endif

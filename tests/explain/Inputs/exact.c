@@ -5,7 +5,7 @@
 
 enum { N = 64 };
 static int a[N], b[N], grid[N][4], bins[4];
-static _Alignas(8) int started;
+static _Alignas(8) int started, sibling_started;
 struct totals {
   long sum;
 };
@@ -155,8 +155,12 @@ static long siblings(void) {
 #pragma omp single
   {
 #pragma omp task
-    made = 4;
-#pragma omp task
+    {
+      post(&sibling_started);
+      made = 4;
+    }
+    await(&sibling_started, omp_get_num_threads() - 1);
+#pragma omp task if (0)
     used = made + 1;
   }
   return used;

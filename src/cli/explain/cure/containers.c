@@ -53,9 +53,7 @@ static const char *growing_call(const struct side *side) {
   const char *container = use->object->shape.container;
   if (use->method)
     return token_in(use->method, growing) ? use->method->text : NULL;
-  if (!side->in_library || use->object->shape.is_number)
-    return NULL;
-  if (use->subscripted && string_has(container, "map"))
+  if (use->subscripted && string_has(container, "map") && (side->in_library || side->writes))
     return "[]";
   return string_is(container, "basic_string") && use->sign && token_is(use->sign, "+=") ? "+="
                                                                                         : NULL;
@@ -74,6 +72,7 @@ bool cure_growth(const struct race *race, struct cure *cure) {
                   string_format("fill one container for each thread and merge them afterwards, or "
                                 "put every use of `%s` in a `critical`",
                                 name),
-                  string_format("`%s` at %s grows `%s` in several threads at once", call,
-                                race_line(race, side->calls[0]), name));
+                  string_format("`%s` at %s %s `%s` in several threads at once", call,
+                                race_line(race, side->calls[0]), *call == '[' ? "changes" : "grows",
+                                name));
 }

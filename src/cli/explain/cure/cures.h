@@ -12,6 +12,7 @@ void cure_find(const struct race *race, struct cure *cure);
 
 cure_finder cure_libc_state;                                          // libc_state.c
 cure_finder cure_packing, cure_growth;                                // containers.c
+cure_finder cure_generator;                                           // generators.c
 cure_finder cure_by_clause;                                           // clauses.c
 cure_finder cure_by_waiting, cure_by_depend;                          // tasks.c
 cure_finder cure_by_barrier;                                          // barriers.c

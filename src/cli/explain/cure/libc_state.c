@@ -1,5 +1,5 @@
 // The functions of libc that keep state between calls. The library has each write a global that is
-// named after its state.
+// named after its state, unless TSan sees the buffer that the function returns.
 #include "base/string.h"
 #include "explain/cure/cures.h"
 
@@ -8,7 +8,6 @@ static const struct family {
   const char *state, *functions;
   const char *instead; // NULL for the `_r` form.
 } families[] = {
-    {"localtime", "localtime gmtime ctime", NULL},
     {"drand48", "drand48 lrand48 mrand48 srand48 seed48 lcong48", NULL},
     {"hsearch", "hsearch hcreate hdestroy", NULL},
     {"lgamma", "lgamma lgammaf lgammal", NULL},
@@ -20,7 +19,15 @@ static const char *state_of(const struct finding *finding) {
   const char *name = finding->variable.name;
   if (string_is(name, "signgam") || string_is(name, "__signgam"))
     return "lgamma";
-  return string_is(name, "_tmbuf") ? "localtime" : string_after(name, LIBC_STATE_PREFIX);
+  static const char *const with_buffer[] = {"localtime", "gmtime", "ctime", "asctime", NULL};
+  LIST_EACH (access, finding->accesses) {
+    const struct site *site = &access->site;
+    // clang's interceptors are frames of the executable.
+    const char *callee = site->via || !site->stack.count ? site->via : site->stack.items->function;
+    if (string_is_any(callee, with_buffer) && string_is(access->action, "write"))
+      return callee;
+  }
+  return string_after(name, LIBC_STATE_PREFIX);
 }
 
 static struct family family_of(const char *state) {

@@ -5,8 +5,13 @@
 #include "explain/subscripts.h"
 
 static bool is_simple_update(const struct side *side) {
-  return side->use && side->use->reduction && side->use->object->shape.is_number &&
-         !side->use->object->shape.is_bit_field &&
+  if (!side->use || !side->use->reduction)
+    return false;
+  const struct shape *shape = &side->use->object->shape;
+  // flang does not describe components.
+  bool is_element = !shape->known && node_is_fortran(side->use->name->statement) &&
+                    side->use->end[-1].partner && !side->use->is_section && !side->in_library;
+  return (shape->is_number || is_element) && !shape->is_bit_field &&
          (!object_is_direct(side->use->object) || object_is_shared(side->use));
 }
 
@@ -164,6 +169,15 @@ bool cure_shared_result(const struct race *race, struct cure *cure) {
                                   race_line(race, choice)),
                     "it keeps an extreme together with other values, which a `min` or `max` "
                     "reduction would leave behind");
+  const struct shape *shape = &use->object->shape;
+  if (reference_is_whole(use) && shape->known && !shape->is_number && !shape->is_pointer &&
+      !shape->is_array && !shape->container && only_accumulates(loop, use))
+    return cure_set(
+        cure, "reduction",
+        string_format("write a `declare reduction` for the type of `%s` and add "
+                      "`reduction(%s: %s)`, or put the update at %s in a `critical`",
+                      name, use->reduction, name, line),
+        string_format("the loop uses `%s` only to accumulate with `%s`", name, use->reduction));
   if (is_ticket(loop, use)) {
     cure->directive = directive_text(statement, "atomic capture");
     return cure_set(cure, "atomic",

@@ -131,13 +131,19 @@ static struct reference *add_reference(struct token *name) {
   return use;
 }
 
+static bool is_in_sizeof(const struct token *token) {
+  while (token_in(token - 1, "( *"))
+    token--;
+  return token_is(token - 1, "sizeof");
+}
+
 static bool names_variable(const struct token *token) {
   const struct node *statement = token->statement;
   bool fortran = node_is_fortran(statement);
   if (token->kind != TOKEN_NAME || token->reference || is_member_sign(token - 1, fortran))
     return false;
   if (!fortran)
-    return !token_in(token, c_keywords);
+    return !token_in(token, c_keywords) && !is_in_sizeof(token);
   if (token == statement->first)
     return statement->kind == NODE_SIMPLE &&
            token_find(token, statement->body, "= =>") < statement->body;
