@@ -200,6 +200,25 @@ static void unshared(long *values) {
   team_size = omp_get_num_threads();
 }
 
+static void polled(void) {
+  static volatile long ready;
+  static long message, copy;
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num() == 0) {
+    // CHECK-LABEL: data race on `message`
+    // CHECK: cure: store the flag with `atomic write seq_cst`
+    // CHECK-NEXT: because the loop at line [[@LINE+6]] waits for a flag
+    message = 1;
+    // CHECK-LABEL: data race on `ready`
+    // CHECK: because the loop at line [[@LINE+3]] polls it with a plain read
+    ready = 1;
+  } else {
+    while (!ready) {
+    }
+    copy = message;
+  }
+}
+
 int main(void) {
   struct grid *grid = allocate(sizeof *grid);
   grid->work = allocate(4 * sizeof(double));
@@ -213,6 +232,7 @@ int main(void) {
   ON_FRESH_STACK(library_call());
   ON_FRESH_STACK(passed_down());
   unshared(values);
+  polled();
   free(grid->work);
   free(grid);
 }

@@ -3,10 +3,10 @@
 // A variable that each iteration needs for itself races whatever else is wrong, so it comes before
 // missing synchronization. The plain statement of a dependence is for what nothing else cures.
 static cure_finder *const families[] = {
-    cure_packing,       cure_growth,         cure_generator,      cure_by_clause,
-    cure_buffer,        cure_scratch_member, cure_by_waiting,     cure_by_barrier,
-    cure_by_guard,      cure_unshared_loop,  cure_repeated_store, cure_by_atomic,
-    cure_shared_result, cure_by_depend,      cure_static,         cure_dependence};
+    cure_packing,        cure_growth,         cure_generator, cure_by_clause,     cure_buffer,
+    cure_scratch_member, cure_by_waiting,     cure_polling,   cure_by_barrier,    cure_by_guard,
+    cure_unshared_loop,  cure_repeated_store, cure_by_atomic, cure_shared_result, cure_by_depend,
+    cure_static,         cure_dependence};
 
 void cure_find(const struct race *race, struct cure *cure) {
   if (cure_libc_state(race, cure) || !race->subject->use)

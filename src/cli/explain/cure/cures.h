@@ -15,6 +15,7 @@ cure_finder cure_packing, cure_growth;                                // contain
 cure_finder cure_generator;                                           // generators.c
 cure_finder cure_by_clause;                                           // clauses.c
 cure_finder cure_by_waiting, cure_by_depend;                          // tasks.c
+cure_finder cure_polling;                                             // polling.c
 cure_finder cure_by_barrier;                                          // barriers.c
 cure_finder cure_by_guard;                                            // guards.c
 cure_finder cure_by_atomic, cure_shared_result;                       // updates.c
