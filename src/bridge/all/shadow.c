@@ -8,8 +8,6 @@
 
 #include "common/plugin.h"
 
-#define IF_LINKED __attribute__((weak, visibility("hidden")))
-
 #ifdef __x86_64__
 #include <emmintrin.h>
 #include <errno.h>
@@ -28,7 +26,7 @@ typedef __m128i cell;
 enum { WHOLE_CELL = 0xf };
 
 // The shadow of one run stays in the cache between its two passes.
-enum { LONGEST_RUN = 8192 };
+enum { LONGEST_RUN = 8192, PAGE_BYTES = 4096 };
 
 __attribute__((weak)) const volatile uint32_t *__tsan_get_current_fiber(void);
 __attribute__((weak)) void AnnotateIgnoreReadsBegin(const char *file, int line);
@@ -71,6 +69,16 @@ static size_t count_equal(const volatile cell *cells, size_t most, cell wanted) 
   return count;
 }
 
+static volatile cell *next_page(volatile cell *in_page) {
+  return (cell *)(((uintptr_t)in_page | (PAGE_BYTES - 1)) + 1);
+}
+
+// A page that is read before it is written faults twice, and interrupts every other thread.
+static void touch_pages(volatile cell *cells, size_t count) {
+  for (volatile cell *page = next_page(cells); page < cells + count; page = next_page(page))
+    __asm__ volatile("lock orl $0, %0" : "+m"(*(volatile uint32_t *)page));
+}
+
 // Another thread may have come to a cell since it was counted.
 static size_t copy_change(volatile cell *cells, size_t count, cell before, int slot,
                           uint32_t access) {
@@ -101,6 +109,8 @@ static size_t check_run(const volatile uint32_t *thread, const char *word, size_
   int ours = equal_accesses(after, _mm_set1_epi32((int)access));
   if (!ours || (equal_accesses(after, before) | ours) != WHOLE_CELL)
     return 1;
+  if (equal_accesses(before, _mm_setzero_si128()) == WHOLE_CELL)
+    touch_pages(cells, most);
   size_t count = count_equal(cells + 1, most - 1, before);
   if (!count)
     return 1;
@@ -125,6 +135,19 @@ IF_LINKED bool __archer_check_words(const char *word, const char *end, bool writ
     word += done * WORD_BYTES;
     left -= done;
   }
+  return true;
+}
+
+// Cells that are empty already may lie in pages that cost no memory yet.
+IF_LINKED bool __archer_erase_shadow(const char *block, size_t block_size, char *shadow,
+                                     size_t size) {
+  volatile cell *cells = (cell *)shadow, *end = (cell *)(shadow + size);
+  if (!__archer_shadow.thread || cells < cell_of(block) ||
+      end > cell_of(block) + block_size / WORD_BYTES)
+    return false;
+  while ((cells += count_equal(cells, (size_t)(end - cells), _mm_setzero_si128())) != end)
+    for (volatile cell *page_end = next_page(cells); cells != page_end && cells != end; cells++)
+      *cells = _mm_setzero_si128();
   return true;
 }
 
@@ -167,6 +190,12 @@ __attribute__((constructor(101))) static void probe(void) {
 IF_LINKED bool __archer_check_words(const char *word, const char *end, bool writes,
                                     const void *pc) {
   (void)word, (void)end, (void)writes, (void)pc;
+  return false;
+}
+
+IF_LINKED bool __archer_erase_shadow(const char *block, size_t block_size, char *shadow,
+                                     size_t size) {
+  (void)block, (void)block_size, (void)shadow, (void)size;
   return false;
 }
 #endif

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define IF_LINKED __attribute__((weak, visibility("hidden")))
+
 enum { WORD_BYTES = 8 };
 
 void __tsan_read8_pc(const void *address, const void *pc);
@@ -18,3 +20,6 @@ static inline void check_word(const char *word, bool writes, const void *pc) {
 // shadow memory is understood.
 __attribute__((visibility("hidden"))) bool __archer_check_words(const char *word, const char *end,
                                                                 bool writes, const void *pc);
+
+// Empties `size` bytes of shadow memory, if they are known to be those of this block.
+bool __archer_erase_shadow(const char *block, size_t block_size, char *shadow, size_t size);

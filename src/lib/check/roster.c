@@ -8,9 +8,9 @@ struct roster {
   atomic_bool has_cancelled;
 };
 
-/* Written before the member is listed. */
+/* Written before the member is listed, and read by the primary thread at every barrier. */
 struct entry {
-  const struct member *next;
+  _Alignas(CACHE_LINE) const struct member *next;
   const struct thread *thread;
 };
 
