@@ -2,8 +2,12 @@
 #include "base/timing.h"
 #include "expect.h"
 #include "model/feature.h"
+#include "model/thread.h"
 #include "options.h"
+#include "sanitizer/atomics.h"
 
+_Thread_local struct thread *__archer_this_thread;
+uint64_t (*atomics_wait_after_signal)(const void *site);
 static struct team *team;
 
 static int step_clock(clockid_t clock, struct timespec *now) {
@@ -50,6 +54,14 @@ static void is_called_off_for_one_stretch(void) {
   EXPECT(wait_of(1, 0, 3, STAYS) == 0 && wait_of(2, 1, 3, STAYS) == 10);
 }
 
+static void waits_after_the_first_signals(void) {
+  static const char site;
+  EXPECT(atomics_wait_after_signal(&site) == 0);
+  __archer_this_thread = pages_get(record_sizes[RECORD_THREAD]);
+  for (int signal = 0; signal < 6; signal++)
+    EXPECT(atomics_wait_after_signal(&site) == (signal < 4 ? 250 * MICROSECOND : 0));
+}
+
 int main(void) {
   timing_start(step_clock);
   options_parse(NULL);
@@ -58,4 +70,5 @@ int main(void) {
   gives_up_in_turn();
   lets_the_next_go();
   is_called_off_for_one_stretch();
+  waits_after_the_first_signals();
 }

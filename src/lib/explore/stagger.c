@@ -4,7 +4,9 @@
 #include "base/timing.h"
 #include "explore/visits.h"
 #include "model/feature.h"
+#include "model/thread.h"
 #include "options.h"
+#include "sanitizer/atomics.h"
 
 OPTION(stagger, 1,
        "threads start in turn in a region's first run; 0 misses some simultaneous accesses");
@@ -65,9 +67,18 @@ static void on_task_create(struct thread *thread, struct task *task) {
     call_off(thread_member(thread));
 }
 
+/* A flag sends off the thread that polls it together with the one that sets it. */
+static uint64_t wait_after_signal(const void *site) {
+  enum { FIRST_SIGNALS = 4 };
+  const struct thread *thread = __archer_this_thread;
+  return thread && visits_add(state_of(thread, visits_in_thread), site, 0) < FIRST_SIGNALS ? GAP / 4
+                                                                                           : 0;
+}
+
 static bool start(void) {
   if (!option_stagger)
     return false;
+  atomics_wait_after_signal = wait_after_signal;
   visits_in_thread = STATE_RESERVE(RECORD_THREAD, struct visits);
   open_in_team = STATE_RESERVE(RECORD_TEAM, uint64_t);
   turn_in_member = STATE_RESERVE(RECORD_MEMBER, uint64_t);

@@ -1,24 +1,31 @@
 #include "sanitizer/atomics.h"
 
+#include "base/pages.h"
+#include "base/timing.h"
 #include "common/atomics.h"
 #include "sanitizer/hook.h"
 #include "sanitizer/tsan.h"
 
 /* Each release costs TSan memory and a tick of its clock, and hides the races of what came between
    the fence and the write. */
-enum { RECENT_READS = 32, WRITES_AFTER_FENCE = 256 };
+enum { RECENT_READS = 32, WRITES_AFTER_FENCE = 256, POLLED_FLAGS = 64 };
 
 /* Not in the thread's record, since threads that never use OpenMP have fences too. */
 static _Thread_local struct {
   void *reads[RECENT_READS]; /* by a hash of the address; NULL once acquired */
   unsigned writes_to_release;
   bool has_reads;
+  const void *last_load;
 } __archer_fences __attribute__((tls_model("initial-exec")));
 
 static atomic_bool anything_released;
 
 void (*atomics_on_gcc_fence)(int order);
 void (*atomics_on_acquire)(void);
+uint64_t (*atomics_wait_after_signal)(const void *site);
+
+/* What some thread has loaded twice in a row, by a hash of the address. */
+static _Alignas(CACHE_LINE) const void *_Atomic polled[POLLED_FLAGS];
 
 /* gcc adds flags to the order. */
 static int plain(int order) {
@@ -74,20 +81,54 @@ static inline int order_of_write(int order) {
   return order;
 }
 
+static inline const void *_Atomic *polled_slot(const void *address) {
+  return &polled[(uintptr_t)address / sizeof(int) % POLLED_FLAGS];
+}
+
+static inline bool is_polled(const void *address) {
+  return atomic_load_explicit(polled_slot(address), memory_order_relaxed) == address;
+}
+
+static inline void note_load(const void *address) {
+  if (__archer_fences.last_load == address && !is_polled(address))
+    atomic_store_explicit(polled_slot(address), address, memory_order_relaxed);
+  __archer_fences.last_load = address;
+}
+
+typedef uint64_t atomic_write(void *address, uint64_t value, int order);
+
+__attribute__((noinline)) static uint64_t write_polled(void *address, uint64_t value, int order,
+                                                       atomic_write *write, const void *site) {
+  uint64_t wait = atomics_wait_after_signal ? atomics_wait_after_signal(site) : 0;
+  if (!wait)
+    return write(address, value, order);
+  tsan_push_frame(site);
+  value = write(address, value, order);
+  tsan_pop_frame(site);
+  timing_sleep(wait);
+  return value;
+}
+
+#define WRITE(name)                                                                                \
+  (is_polled(address) ? write_polled(address, value, order_of_write(order), real_##name,           \
+                                     __builtin_return_address(0))                                  \
+                      : real_##name(address, value, order_of_write(order)))
+
 /* Values of all sizes pass in one register. The tail calls leave TSan the program's address. */
 #define LOAD_HOOK(name)                                                                            \
   HOOK(HOOK_TSAN, uint64_t, name, (void *address, int order)) {                                    \
     note_read(address, order);                                                                     \
+    note_load(address);                                                                            \
     return real_##name(address, order);                                                            \
   }
 #define STORE_HOOK(name)                                                                           \
-  HOOK(HOOK_TSAN, void, name, (void *address, uint64_t value, int order)) {                        \
-    real_##name(address, value, order_of_write(order));                                            \
+  HOOK(HOOK_TSAN, uint64_t, name, (void *address, uint64_t value, int order)) {                    \
+    return WRITE(name);                                                                            \
   }
 #define UPDATE_HOOK(name)                                                                          \
   HOOK(HOOK_TSAN, uint64_t, name, (void *address, uint64_t value, int order)) {                    \
     note_read(address, order);                                                                     \
-    return real_##name(address, value, order_of_write(order));                                     \
+    return WRITE(name);                                                                            \
   }
 #define COMPARE_HOOK(name)                                                                         \
   HOOK(HOOK_TSAN, uint64_t, name,                                                                  \

@@ -3,6 +3,8 @@
    acquires from what its thread has lately read. */
 #pragma once
 
+#include <stdint.h>
+
 /* The calling thread passes a fence of this memory order. */
 void atomics_fence(int order);
 
@@ -12,3 +14,6 @@ extern void (*atomics_on_gcc_fence)(int order);
 
 /* If set, is called as an atomic operation or a fence acquires. */
 extern void (*atomics_on_acquire)(void);
+
+/* If set, is asked how many nanoseconds a thread is to wait after it writes a flag that is polled. */
+extern uint64_t (*atomics_wait_after_signal)(const void *site);
