@@ -206,6 +206,13 @@ static void find_line(Dwarf_Die *unit, uint64_t address, bool is_entry, struct c
     place->function = function;
 }
 
+// Such code calls through registers, which are not decoded. gcc records its flags.
+static bool is_checked_in_large_model(Dwarf_Die *unit) {
+  Dwarf_Attribute attribute;
+  const char *flags = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+  return string_has(flags, " -mcmodel=large") && string_has(flags, " -fsanitize=thread");
+}
+
 static const struct code_place *find_place(struct binary *binary, uint64_t address, bool is_entry) {
   uint64_t key = digest_number(digest_number(DIGEST_START, address), is_entry);
   struct code_place *place = table_get(&binary->places, key);
@@ -217,6 +224,7 @@ static const struct code_place *find_place(struct binary *binary, uint64_t addre
   Dwarf_Die unit;
   bool has_unit = binary_find_unit(binary, address, &unit);
   place->instrumented = binary->instrumented && (binary_function_has_plugin(binary, address) ||
+                                                 (has_unit && is_checked_in_large_model(&unit)) ||
                                                  instrumentation_covers(&binary->machine, function,
                                                                         has_unit ? &unit : NULL));
   if (has_unit)
