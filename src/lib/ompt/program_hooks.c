@@ -48,16 +48,20 @@ HOOK(HOOK_PROGRAM, void *, __kmpc_omp_task_alloc,
 }
 
 /* One member initializes every member's copy, while the others wait with no event. */
-HOOK(HOOK_PROGRAM, void *, __kmpc_taskred_modifier_init,
-     (void *location, int id, int worksharing, int count, void *items)) {
-  tsan_ignore_begin();
-  void *group = real___kmpc_taskred_modifier_init(location, id, worksharing, count, items);
-  tsan_ignore_end();
-  struct thread *thread = __archer_this_thread;
-  if (thread && thread->running)
-    taskgroup_join_team_reduction(thread);
-  return group;
-}
+#define TASK_MODIFIER_HOOK(name)                                                                   \
+  HOOK(HOOK_PROGRAM, void *, name,                                                                 \
+       (void *location, int id, int worksharing, int count, void *items)) {                        \
+    tsan_ignore_begin();                                                                           \
+    void *group = real_##name(location, id, worksharing, count, items);                            \
+    tsan_ignore_end();                                                                             \
+    struct thread *thread = __archer_this_thread;                                                  \
+    if (thread && thread->running)                                                                 \
+      taskgroup_join_team_reduction(thread);                                                       \
+    return group;                                                                                  \
+  }
+
+TASK_MODIFIER_HOOK(__kmpc_taskred_modifier_init)
+TASK_MODIFIER_HOOK(__kmpc_task_reduction_modifier_init)
 
 struct kmp_dependence {
   intptr_t address;
