@@ -199,6 +199,10 @@ bool markLanes(Function &function) {
         !hasPrivateHeapMemory(*loop, declarations) &&
         !(isa<PHINode>(counter) && allocates(function))) {
       markLoop(*loop, loops, *counter, declarations);
+      // flang would warn that it cannot vectorize the marks. clang is still free to, in the twin.
+      if (isa<PHINode>(counter))
+        loop->setLoopID(makePostTransformationMetadata(function.getContext(), loop->getLoopID(),
+                                                       {"llvm.loop.vectorize.enable"}, {}));
       changed = true;
     }
   }
