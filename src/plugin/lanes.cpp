@@ -199,12 +199,12 @@ bool markLanes(Function &function) {
         !hasPrivateHeapMemory(*loop, declarations) &&
         !(isa<PHINode>(counter) && allocates(function))) {
       markLoop(*loop, loops, *counter, declarations);
-      // flang would warn that it cannot vectorize the marks. clang is still free to, in the twin.
-      if (isa<PHINode>(counter))
-        loop->setLoopID(makePostTransformationMetadata(function.getContext(), loop->getLoopID(),
-                                                       {"llvm.loop.vectorize.enable"}, {}));
       changed = true;
     }
+    // flang would warn that it cannot vectorize the loop. clang is still free to, in the twin.
+    if (isa_and_nonnull<PHINode>(counter))
+      loop->setLoopID(makePostTransformationMetadata(function.getContext(), loop->getLoopID(),
+                                                     {"llvm.loop.vectorize.enable"}, {}));
   }
   return changed;
 }
