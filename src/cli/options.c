@@ -29,7 +29,7 @@ static const struct option {
     {"--budget", "SECONDS", SECONDS, AT(budget), FOR_RUN,
      "with --deep: no further runs after this long"},
     {"--sample", NULL, FLAG, AT(sample), FOR_RUN,
-     "run faster: check ever fewer of each region's repeats"},
+     "run faster: check ever fewer repeats of the same code"},
     {"--out", "DIR", PATH, AT(out), FOR_RUN,
      "keep logs and results in DIR, for `archer report DIR`"},
     {"--json", "FILE", PATH, AT(json), FOR_RUN | FOR_REPORT,
