@@ -111,7 +111,21 @@ static const struct lock *usable_lock(const struct call *call) {
   return NULL;
 }
 
+/* The record is read now and written soon. Fetched for writing, it moves between cores only once. */
+static void fetch_record(const void *variable) {
+#if defined(__x86_64__)
+  const char *record = __archer_this_thread
+                           ? (const char *)*lock_cached(__archer_this_thread, (uintptr_t)variable)
+                           : NULL;
+  for (size_t at = 0; record && at < record_sizes[RECORD_LOCK]; at += CACHE_LINE)
+    __asm__("prefetchw %0" : : "m"(record[at]));
+#else
+  (void)variable;
+#endif
+}
+
 static void check_set(const struct call *call) {
+  fetch_record(call->variable);
   const struct lock *lock = usable_lock(call);
   const struct holder *holder = lock ? holder_of(lock) : NULL;
   if (holder && holder->owner > OWNER_UNCERTAIN && holder->thread == __archer_this_thread &&

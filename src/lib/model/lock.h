@@ -12,13 +12,18 @@ static inline unsigned lock_scope(const struct task *task, ompt_mutex_t kind) {
 /* The record, which is made if need be. NULL when out of memory. */
 struct lock *lock_find(struct thread *thread, uintptr_t id, unsigned scope);
 
-/* The same for the running task. Threads that use different locks must not meet, so each keeps a
-   cache. A stale entry still points into a pool of locks, where its key gives it away. */
+/* Threads that use different locks must not meet, so each keeps a cache. A stale entry still points
+   into a pool of locks, where its key gives it away. */
+static inline struct lock **lock_cached(struct thread *thread, uintptr_t id) {
+  uintptr_t word = id / sizeof(void *);
+  return &thread->lock_cache[(word ^ word / LOCK_CACHE_SIZE) % LOCK_CACHE_SIZE];
+}
+
+/* lock_find for the running task. */
 static inline struct lock *lock_of(struct thread *thread, ompt_mutex_t kind, uintptr_t id) {
   bool scoped = kind == ompt_mutex_critical && thread->running;
   unsigned scope = scoped ? lock_scope(thread->running->task, kind) : 0;
-  uintptr_t word = id / sizeof(void *);
-  struct lock **cached = &thread->lock_cache[(word ^ word / LOCK_CACHE_SIZE) % LOCK_CACHE_SIZE];
+  struct lock **cached = lock_cached(thread, id);
   if (!*cached || __atomic_load_n(&(*cached)->entry.key, __ATOMIC_RELAXED) != id ||
       (*cached)->entry.subkey != scope)
     *cached = lock_find(thread, id, scope);
