@@ -24,7 +24,9 @@ static void copy_pointer(void *to, void *from) {
 __attribute__((noinline)) static void provide(void **memory) {
   int thread = __kmpc_global_thread_num(NULL), level = omp_get_level();
   bool is_primary = omp_get_thread_num() == 0;
-  if (is_primary && !(*memory = calloc(1, (uintptr_t)*memory + 1)))
+  if (is_primary)
+    *memory = calloc(1, (uintptr_t)*memory + 1);
+  if (is_primary && !*memory)
     abort();
   __kmpc_copyprivate(NULL, thread, sizeof *memory, memory, copy_pointer, is_primary);
   if (is_primary && thread < THREADS && level < LEVELS) {
