@@ -42,10 +42,10 @@ static const char *absolute_file(const struct frame *frame) {
     Dwarf_Die unit;
     if (binary && binary_find_unit(binary, frame->offset, &unit))
       file = binary_source_path(&unit, frame->file);
-    file = file && access(file, R_OK) == 0 ? file : frame->file;
+    file = memory_check(strdup(file && access(file, R_OK) == 0 ? file : frame->file));
     table_set(&known, key, (void *)file);
   }
-  return file;
+  return string_keep(file);
 }
 
 void annotate_site(struct site *site) {
