@@ -71,4 +71,6 @@ int main(void) {
   lets_the_next_go();
   is_called_off_for_one_stretch();
   waits_after_the_first_signals();
+  options_parse("stagger=7");
+  EXPECT(wait_of(9, 0, 2, STAYS) == 70);
 }

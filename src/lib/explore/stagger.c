@@ -8,8 +8,9 @@
 #include "options.h"
 #include "sanitizer/atomics.h"
 
-OPTION(stagger, 1,
-       "threads start in turn in a region's first run; 0 misses some simultaneous accesses");
+OPTION(
+    stagger, 1,
+    "threads start in turn in a region's first run, up to this many ms apart; 0 misses some races");
 
 enum {
   GAP = MILLISECOND, /* a new thread in a virtual machine can spend a third of this on faults */
@@ -34,7 +35,7 @@ static void on_stretch_begin(struct thread *thread, struct member *member, const
     return;
   unsigned gaps = member->team_size - 1, before = gaps - member->index;
   uint64_t gap = gaps > MOST_GAPS ? (uint64_t)GAP * MOST_GAPS / gaps : GAP;
-  uint64_t deadline = timing_now() + before * gap;
+  uint64_t deadline = timing_now() + before * gap * option_stagger;
   uint64_t turn = member->barriers * TURNS_PER_STRETCH + before;
   const _Atomic uint64_t *open = state_of(member->team, open_in_team);
   for (unsigned spins = 0; *open < turn && timing_now() < deadline;)
@@ -71,12 +72,13 @@ static void on_task_create(struct thread *thread, struct task *task) {
 static uint64_t wait_after_signal(const void *site) {
   enum { FIRST_SIGNALS = 4 };
   const struct thread *thread = __archer_this_thread;
-  return thread && visits_add(state_of(thread, visits_in_thread), site, 0) < FIRST_SIGNALS ? GAP / 4
-                                                                                           : 0;
+  return thread && visits_add(state_of(thread, visits_in_thread), site, 0) < FIRST_SIGNALS
+             ? (uint64_t)GAP / 4 * option_stagger
+             : 0;
 }
 
 static bool start(void) {
-  if (!option_stagger)
+  if (option_stagger <= 0)
     return false;
   atomics_wait_after_signal = wait_after_signal;
   visits_in_thread = STATE_RESERVE(RECORD_THREAD, struct visits);
