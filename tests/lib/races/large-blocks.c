@@ -1,6 +1,6 @@
 // The bridge keeps the mappings of large blocks whose size recurs. A block's history still ends with
 // it, and a report names its own allocation.
-// REQUIRES: x86_64
+// REQUIRES: x86_64, llvm19
 // RUN: env ARCHER_CC=%clang %archer cc -O1 %s -o %t && %checked %t
 // RUN: %exits 66 %check WITHOUT=barrier %t 2>&1 | FileCheck %s
 #include "control.h"
