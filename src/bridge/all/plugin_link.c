@@ -1,12 +1,10 @@
 // Connects code from the plugin to the library, and leaves the program unchecked until it starts
 // its first thread or fiber: whatever it has done by then precedes all that the other will do.
+#include "bridge/linkage.h"
 #include "common/plugin.h"
-#include "shadow.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define BRIDGE __attribute__((weak, visibility("default")))
 
 BRIDGE intptr_t __archer_flag_offset;
 BRIDGE lane_hook *__archer_lane_hook;

@@ -6,6 +6,7 @@
 // is used here, or shown to the plugin's code.
 #include "shadow.h"
 
+#include "bridge/linkage.h"
 #include "common/plugin.h"
 
 #ifdef __x86_64__

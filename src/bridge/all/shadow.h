@@ -5,8 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define IF_LINKED __attribute__((weak, visibility("hidden")))
-
 enum { WORD_BYTES = 8 };
 
 void __tsan_read8_pc(const void *address, const void *pc);

@@ -1,6 +1,6 @@
 // libomp's layer for gcc ignores `detach`, and the program then fulfils an event that was never
 // made. Such a task is created as clang's code would.
-#include "bridge.h"
+#include "bridge/linkage.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,6 +20,7 @@ struct dependence {
   unsigned char kind;
 };
 
+int __kmpc_global_thread_num(void *location);
 struct task *__kmpc_omp_task_alloc(void *location, int thread, int flags, size_t size,
                                    size_t shared_size, int (*entry)(int thread, struct task *task));
 void *__kmpc_task_allow_completion_event(void *location, int thread, struct task *task);

@@ -1,5 +1,5 @@
 // Linked into programs that have code from gcc or gfortran: what LLVM's libomp and gcc's libtsan lack for it.
-#include "bridge.h"
+#include "bridge/linkage.h"
 
 #include <limits.h>
 #include <stdatomic.h>

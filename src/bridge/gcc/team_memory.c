@@ -1,6 +1,6 @@
 // For `scan` and `lastprivate(conditional:)`, gcc asks the runtime for zeroed memory that the team
 // shares until the construct ends. libomp refuses that with a fatal error.
-#include "bridge.h"
+#include "bridge/linkage.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -8,6 +8,7 @@
 
 int omp_get_level(void);
 int omp_get_thread_num(void);
+int __kmpc_global_thread_num(void *location);
 void __kmpc_copyprivate(void *location, int thread, size_t size, void *data,
                         void (*copy)(void *to, void *from), int is_source);
 

@@ -186,6 +186,11 @@ bool binary_find_unit(const struct binary *binary, uint64_t address, Dwarf_Die *
   return false;
 }
 
+const char *binary_unit_producer(Dwarf_Die *unit) {
+  Dwarf_Attribute attribute;
+  return dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+}
+
 const char *binary_source_path(Dwarf_Die *unit, const char *file) {
   Dwarf_Attribute attribute;
   const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
@@ -208,8 +213,7 @@ static void find_line(Dwarf_Die *unit, uint64_t address, bool is_entry, struct c
 
 // Such code calls through registers, which are not decoded. gcc records its flags.
 static bool is_checked_in_large_model(Dwarf_Die *unit) {
-  Dwarf_Attribute attribute;
-  const char *flags = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+  const char *flags = binary_unit_producer(unit);
   return string_has(flags, " -mcmodel=large") && string_has(flags, " -fsanitize=thread");
 }
 

@@ -17,6 +17,8 @@ struct binary *binary_open(const char *path);
 Dwarf *binary_dwarf(const struct binary *binary);
 // The compilation unit that holds an address, if it has debug information.
 bool binary_find_unit(const struct binary *binary, uint64_t address, Dwarf_Die *unit);
+// The compiler's name and, from gcc, its flags; or NULL.
+const char *binary_unit_producer(Dwarf_Die *unit);
 // The path of a file that a unit names.
 const char *binary_source_path(Dwarf_Die *unit, const char *file);
 struct machine *binary_machine(struct binary *binary);

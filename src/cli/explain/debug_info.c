@@ -133,8 +133,7 @@ static Dwarf *dwarf_of(const struct frame *frame) {
 
 // Only gcc records its flags.
 static bool is_unoptimized(Dwarf_Die *unit) {
-  Dwarf_Attribute attribute;
-  const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+  const char *producer = binary_unit_producer(unit);
   bool unoptimized = string_after(producer, "GNU ") && string_has(producer, " -g");
   for (const char *flag = producer; flag && (flag = strstr(flag + 1, " -O"));)
     unoptimized = string_after(flag, " -O0");

@@ -55,7 +55,8 @@ static const char *container_named(const char *type) {
       "queue",          "stack",  "multiset", "unordered_map", "unordered_set", "basic_string",
       "valarray",       "bitset", "array",    "span",          "unique_ptr",    "shared_ptr",
       "priority_queue", NULL};
-  return string_is_any(template_of(type), containers) ? template_of(type) : NULL;
+  const char *name = template_of(type);
+  return string_is_any(name, containers) ? name : NULL;
 }
 
 static void take_from_class(struct walk *walk) {

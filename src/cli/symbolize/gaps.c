@@ -89,13 +89,13 @@ static bool uses_wide_vectors(struct machine *machine, const struct symbol *func
 // gcc instruments every width.
 static void find_skipped_widths(struct search *search, const struct symbol *function,
                                 Dwarf_Die *unit) {
-  Dwarf_Attribute attribute;
-  if (string_after(dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute)), "GNU "))
+  if (string_after(binary_unit_producer(unit), "GNU "))
     return;
   const char *file = path_name(dwarf_diename(unit));
-  const char *name = binary_place(search->binary, function->start)->function;
-  if (uses_wide_vectors(search->machine, function))
+  if (uses_wide_vectors(search->machine, function)) {
+    const char *name = binary_place(search->binary, function->start)->function;
     add_name(search, GAP_WIDE_VECTOR, name ? name : file); // clang 14's regions have no name.
+  }
   if (is_new(search, unit->addr) && has_long_double_data(unit))
     add_name(search, GAP_LONG_DOUBLE, file);
 }

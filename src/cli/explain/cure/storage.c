@@ -19,6 +19,10 @@ static bool stays_in_place(const struct node *host, const struct reference *use)
   return true;
 }
 
+static bool holds_its_elements(const struct object *object) {
+  return object_is_direct(object) && !object->shape.is_pointer;
+}
+
 bool cure_buffer(const struct race *race, struct cure *cure) {
   const struct side *side = race->subject;
   struct reference *use = side->use;
@@ -28,8 +32,7 @@ bool cure_buffer(const struct race *race, struct cure *cure) {
   const struct node *loop = host ? directive_loop(host, 0) : NULL;
   if (!loop || !race_is_within(race, host) || side_directive(side, OMP_GUARD, NULL) ||
       !(side->use->subscripted || side->in_library) || !stays_in_place(host, use) ||
-      (object_is_direct(use->object) && !use->object->shape.is_pointer &&
-       use->path == use->name->text) ||
+      (holds_its_elements(use->object) && use->path == use->name->text) ||
       (use != side->use &&
        subscripts_follow_work(side->use, node_around(side->calls[0], NODE_FUNCTION))))
     return false;
@@ -41,8 +44,7 @@ bool cure_buffer(const struct race *race, struct cure *cure) {
       cure, "buffer",
       string_format(
           "give each thread its own buffer in place of `%s`: allocate it inside the region%s", name,
-          use->object->shape.container || node_is_fortran(host) ||
-                  (object_is_direct(use->object) && !use->object->shape.is_pointer)
+          use->object->shape.container || node_is_fortran(host) || holds_its_elements(use->object)
               ? ""
               : "; a private copy of the pointer would still point to the one buffer"),
       string_format("every iteration fills the same elements (line %d) before it reads them",

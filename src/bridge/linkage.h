@@ -2,5 +2,4 @@
 #pragma once
 
 #define BRIDGE __attribute__((weak, visibility("default")))
-
-int __kmpc_global_thread_num(void *location);
+#define IF_LINKED __attribute__((weak, visibility("hidden")))
