@@ -1,0 +1,1 @@
+archer_lit_suite(sharing)
