@@ -2,22 +2,15 @@
 // rest: explain, judge and write.
 #pragma once
 
-#include "group/group.h"
+#include "collect/collect.h"
 #include "launch/launch.h"
-
-// All zero is empty.
-struct pipeline {
-  struct groups groups;
-  struct result result;
-};
 
 // Runs a program and adds the run, also if it could not be started. Gives the signal with which the
 // user asked for an end, or 0.
 int pipeline_run(struct pipeline *pipeline, struct launch launch);
-// These add what was saved: a file or folder, a result or log, and a result. False after a message.
+// These add what was saved: a file or folder, and a result or log. False after a message.
 bool pipeline_read(struct pipeline *pipeline, const char *path);
 bool pipeline_read_stream(struct pipeline *pipeline, FILE *stream, const char *path);
-bool pipeline_read_result(struct pipeline *pipeline, FILE *stream, const char *path);
 // Brings the result's findings up to date, and gives those that are reported.
 finding_list pipeline_list_findings(struct pipeline *pipeline);
 // Empties it, and keeps the settings of its groups.

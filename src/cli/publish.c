@@ -6,12 +6,6 @@
 
 typedef void format_writer(FILE *stream, const struct view *view);
 
-static void write_baseline(FILE *stream, const struct view *view) {
-  baseline_entries entries = baseline_entries_of(view->result);
-  short_baseline_write(stream, entries);
-  baseline_entries_free(&entries);
-}
-
 static struct options options;
 static struct publication publication;
 static struct baseline baseline;
@@ -22,7 +16,7 @@ static const struct format {
 } formats[] = {
     {&options.json, json_write_result},    {&options.sarif, sarif_write},
     {&options.new_sarif, sarif_write_new}, {&options.html, html_write},
-    {&options.fixes, patch_write},         {&options.new_baseline, write_baseline},
+    {&options.fixes, patch_write},         {&options.new_baseline, json_write_baseline},
 };
 
 static void check_output(const char *path, struct table *targets) {
@@ -37,19 +31,14 @@ static void check_output(const char *path, struct table *targets) {
 
 // Whole results go to `results`, to be merged. False after a message.
 static bool read_baseline(struct pipeline *results, const char *path) {
-  SCOPED struct text text = {0};
-  if (!path_read(path, SIZE_MAX, &text))
+  FILE *stream = fopen(path, "re");
+  if (!stream)
     return message_print("cannot read the baseline %s: %m; --write-baseline writes one", path);
-  if (short_baseline_is(text.data)) {
-    baseline_entries entries = {0};
-    bool good = short_baseline_read(text.data, path, &entries);
-    baseline_add(&baseline, &entries);
-    return good;
-  }
-  FILE *stream = memory_check(fmemopen(text.data, text.length, "r"));
-  bool good = pipeline_read_result(results, stream, path);
+  json_auto_t *document = json_document_read(stream, path);
   fclose(stream);
-  return good;
+  if (json_object_get(document, json_baseline_format.version_member))
+    return baseline_add_saved(&baseline, document, path);
+  return document && saved_result_add(results, document, path);
 }
 
 static void read_baselines(void) {
@@ -58,8 +47,7 @@ static void read_baselines(void) {
     if (!read_baseline(&results, *path))
       exit(STATUS_USAGE);
   pipeline_list_findings(&results);
-  baseline_entries entries = baseline_entries_of(&results.result);
-  baseline_add(&baseline, &entries);
+  baseline_add(&baseline, baseline_entries_of(&results.result));
   pipeline_clear(&results);
 }
 
@@ -152,7 +140,7 @@ int publish_finish(FILE *terminal, const char *saved_result) {
                   options.new_baseline);
   bool written = write_file(saved_result, json_write_result, &view);
   ARRAY_EACH (format, formats) {
-    if (keeps_baseline && format->write == write_baseline)
+    if (keeps_baseline && format->write == json_write_baseline)
       continue;
     written = write_file(*format->path, format->write, &view) && written;
     if (output_file_is_stdout(*format->path))

@@ -11,7 +11,7 @@ static void check_json(const struct view *view) {
   fclose(stream);
   struct pipeline again = {0};
   stream = fmemopen(text, size, "r");
-  if (!pipeline_read_result(&again, stream, "the fuzzer's result"))
+  if (!pipeline_read_stream(&again, stream, "the fuzzer's result"))
     abort();
   if (verdict_reach(again.result.runs, pipeline_list_findings(&again)).status !=
       view->verdict.status)

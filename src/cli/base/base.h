@@ -38,6 +38,8 @@
   ((list).items = memory_extend((list).items, (list).count, sizeof(__typeof__(*(list).items))),    \
    &(list).items[(list).count++])
 
+#define LIST_LAST(list) (&(list).items[(list).count - 1])
+
 // NOLINTBEGIN(bugprone-assignment-in-if-condition,bugprone-inc-dec-in-conditions)
 #define LIST_EACH(item, list)                                                                      \
   for (__typeof__(*(list).items) *item = (list).items; /* NOLINT(bugprone-macro-parentheses) */    \
@@ -174,6 +176,9 @@ struct table {
 
 void *table_get(const struct table *table, uint64_t key);
 void table_set(struct table *table, uint64_t key, void *value);
+// The value for a key, which is made of zeros on first use.
+#define TABLE_AT(table, key, type) ((type *)table_at(table, key, sizeof(type)))
+void *table_at(struct table *table, uint64_t key, size_t size);
 // Uses the table as a set. Gives true if the key is new.
 bool table_mark(struct table *table, uint64_t key);
 // Empties the table, passing each value to `release` unless that is NULL.

@@ -46,6 +46,12 @@ void table_set(struct table *table, uint64_t key, void *value) {
   *entry = (struct table_entry){key, value};
 }
 
+void *table_at(struct table *table, uint64_t key, size_t size) {
+  if (!table_get(table, key))
+    table_set(table, key, memory_zeroed(size));
+  return table_get(table, key);
+}
+
 bool table_mark(struct table *table, uint64_t key) {
   static char present;
   size_t before = table->count;
