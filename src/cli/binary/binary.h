@@ -102,6 +102,8 @@ const char *binary_source_path(Dwarf_Die *unit, const char *file);
 struct machine *binary_machine(struct binary *binary);
 // In nanoseconds since 1970.
 long binary_modified(const struct binary *binary);
+// MPICH and its derivatives. They run under one lock, which the sanitizer sees.
+#define MPICH_MODULES "libmpich", "libmpi.so.12", "libmpifort"
 // The first of the directly needed libraries whose name starts with one of `prefixes`, or NULL.
 const char *binary_first_needed(const struct binary *binary, const char *const *prefixes);
 // Whether any of its code is.

@@ -3,26 +3,20 @@
 #include "collect/collect.h"
 
 enum { LONGEST_LINE = 1 << 16, LONGEST_TEXT = 1 << 20, DEEPEST_STACK = 256, MOST_STACKS = 64 };
-enum { RECENT_FRAMES = 512 };
 
 static const char rule[] = "==================";
 
-struct recent_frame {
-  uint64_t key;
-  struct stack_line line;
-};
-
 struct parser {
-  struct log_sinks sinks;
+  struct pipeline *pipeline;
   struct log_origin origin;
   enum { BETWEEN_REPORTS, IN_REPORT, IN_CRASH } state;
   struct text raw; // The text of the report, crash or stray lines in hand.
   struct finding report;
-  struct crash crash;
+  struct crash *crash;
   struct site *site; // Where the next frames belong; NULL to pass over them.
   bool in_openmp;
   long left_out;
-  struct recent_frame recent[RECENT_FRAMES];
+  struct table frames; // Most of a log is the same few frames again, so each is parsed once.
 };
 
 static void keep_raw(struct parser *parser, const char *line) {
@@ -37,33 +31,30 @@ static void keep_raw(struct parser *parser, const char *line) {
     text_add(&parser->raw, "[more text follows in the log]\n");
 }
 
-static void submit_report(struct parser *parser) {
-  struct finding *report = &parser->report;
-  bool is_meaningless = parser->origin.unguided && parser->in_openmp;
-  parser->left_out += is_meaningless;
+void collect_report(struct pipeline *pipeline, struct finding *report, long rank, const char *raw) {
   report->count = 1;
-  report->library = set_aside_library_of(report, parser->origin.mpi_is_serial);
-  if (parser->origin.rank >= 0)
-    *LIST_ADD(report->ranks) = parser->origin.rank;
-  if (is_meaningless)
-    finding_clear(report);
-  else
-    parser->sinks.reports.take(parser->sinks.reports.context, report, parser->raw.data);
+  report->run = (long)pipeline->result.runs.count - 1;
+  if (rank >= 0)
+    *LIST_ADD(report->ranks) = rank;
+  annotate_report(report);
+  group_add(&pipeline->groups, report, raw);
 }
 
 // Ends whatever is in hand.
 static void flush(struct parser *parser) {
+  struct finding *report = &parser->report;
   if (parser->state == IN_CRASH) {
-    parser->crash.raw = spool_write(parser->raw.data, parser->raw.length);
-    *LIST_ADD(parser->sinks.run->crashes) = parser->crash;
-    parser->crash = (struct crash){0};
-  } else if (parser->state == IN_REPORT) {
-    submit_report(parser);
+    parser->crash->raw = spool_write(parser->raw.data, parser->raw.length);
+    annotate_site(&parser->crash->site);
+  } else if (parser->origin.unguided && parser->in_openmp) {
+    parser->left_out++;
   } else if (parser->raw.length) {
-    parser->report.kind = KIND_UNPARSED;
-    parser->report.title = "text that could not be parsed";
-    submit_report(parser);
+    if (parser->state == BETWEEN_REPORTS)
+      *report = (struct finding){.kind = KIND_UNPARSED, .title = "text that could not be parsed"};
+    report->library = set_aside_library_of(report, parser->origin.mpi_is_serial);
+    collect_report(parser->pipeline, report, parser->origin.rank, parser->raw.data);
   }
+  finding_clear(report);
   parser->state = BETWEEN_REPORTS;
   parser->raw.length = 0;
   parser->site = NULL;
@@ -126,18 +117,17 @@ static bool is_remark(const char *line, const char *message) {
   return string_starts_any(message, starts) || (message != line && !is_fatal(message));
 }
 
-// Most of a log is the same few frames again, so the last ones parsed are remembered.
 static void read_frame(struct parser *parser, const char *text) {
   uint64_t key = STRING_KEY(text);
-  struct recent_frame *recent = &parser->recent[(key >> 32) % RECENT_FRAMES];
-  if (recent->key != key)
-    *recent = (struct recent_frame){key, frame_parse(text)};
-  parser->in_openmp = parser->in_openmp || recent->line.owner == CODE_OF_OPENMP;
+  if (!table_get(&parser->frames, key))
+    *TABLE_AT(&parser->frames, key, struct stack_line) = frame_classify(frame_parse(text));
+  const struct stack_line *line = table_get(&parser->frames, key);
+  parser->in_openmp = parser->in_openmp || line->owner == CODE_OF_OPENMP;
   if (!parser->site)
     return;
-  parser->site->outermost_module = recent->line.frame.module;
+  parser->site->outermost_module = line->frame.module;
   if (parser->site->stack.count < DEEPEST_STACK)
-    frame_add_to_site(parser->site, &recent->line);
+    frame_add_to_site(parser->site, line);
 }
 
 static void read_body_line(struct parser *parser, const char *line) {
@@ -145,7 +135,7 @@ static void read_body_line(struct parser *parser, const char *line) {
   if (frame_text(line)) {
     read_frame(parser, frame_text(line));
   } else if (parser->state == IN_CRASH) {
-    if (parser->crash.site.stack.count)
+    if (parser->crash->site.stack.count)
       parser->site = NULL;
   } else if (string_has(line, "[failed to restore the stack]")) {
     parser->report.detail =
@@ -181,16 +171,18 @@ static void read_line(struct parser *parser, const char *line) {
     if (parser->state != IN_CRASH) {
       flush(parser);
       parser->state = IN_CRASH;
-      parser->site = &parser->crash.site;
+      parser->crash = LIST_ADD(LIST_LAST(parser->pipeline->result.runs)->crashes);
+      parser->site = &parser->crash->site;
     }
-    describe_crash(&parser->crash, message, pid);
+    describe_crash(parser->crash, message, pid);
     keep_raw(parser, line);
   } else if (parser->state != BETWEEN_REPORTS) {
     read_body_line(parser, line);
     if (string_is(message, "ABORTING"))
       flush(parser);
   } else if (is_remark(line, message)) {
-    notes_add(parser->sinks.notes, string_format("the sanitizer says: %.300s", message));
+    notes_add(&parser->pipeline->result.notes,
+              string_format("the sanitizer says: %.300s", message));
   } else if (!is_chatter(message)) {
     keep_raw(parser, line);
   }
@@ -209,8 +201,8 @@ static void clean_line(char *line, size_t length) {
   *kept = '\0';
 }
 
-long log_read(FILE *stream, struct log_origin origin, struct log_sinks sinks) {
-  struct parser parser = {.sinks = sinks, .origin = origin};
+long log_read(struct pipeline *pipeline, FILE *stream, struct log_origin origin) {
+  struct parser parser = {.pipeline = pipeline, .origin = origin};
   SCOPED char *line = NULL;
   size_t capacity = 0;
   for (ssize_t size; (size = getline(&line, &capacity, stream)) > 0;) {
@@ -224,5 +216,6 @@ long log_read(FILE *stream, struct log_origin origin, struct log_sinks sinks) {
     message_fatal("out of memory for one line of a log");
   flush(&parser);
   text_free(&parser.raw);
+  table_free(&parser.frames, free);
   return parser.left_out;
 }

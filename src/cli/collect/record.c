@@ -97,7 +97,6 @@ static void read_finding(struct reader *reader) {
   finding->title = kind ? kind->title : finding->kind;
   finding->help = kind && *kind->help ? kind->help : NULL;
   finding->warning = kind && kind->role == ROLE_WARNS;
-  finding->count = 1;
   reader->record->process.deadlocked |= string_is(finding->kind, kind_row(KIND_DEADLOCK)->id);
 }
 
@@ -115,7 +114,7 @@ static void read_part_of_finding(struct reader *reader, const char *key, struct 
     access->thread = take_word_or_dash(reader);
     access->action = take_text(reader);
   } else if (string_is(key, "frame") && finding->accesses.count) {
-    struct frame *frame = LIST_ADD(finding->accesses.items[finding->accesses.count - 1].site.stack);
+    struct frame *frame = LIST_ADD(LIST_LAST(finding->accesses)->site.stack);
     take_address(reader, &frame->module, &frame->offset);
   }
 }
@@ -189,7 +188,7 @@ static void read_line(struct reader *reader) {
       line->read(reader);
   }
   if (record->findings.count)
-    read_part_of_finding(reader, key, &record->findings.items[record->findings.count - 1]);
+    read_part_of_finding(reader, key, LIST_LAST(record->findings));
 }
 
 // These are read first, since a line may name a module that is listed later.
@@ -226,38 +225,10 @@ const char *record_read(struct record *record, const char *path) {
   SCOPED struct text contents = {0};
   const char *error = path_read(path, LARGEST_RECORD, &contents)
                           ? read_lines(&reader, contents.data)
-                          : string_format("cannot read %s: %s", path, strerror(errno));
+                          : string_format("cannot read %s: %m", path);
   table_free(&reader.timers, NULL);
   table_free(&reader.modules, NULL);
   return error;
-}
-
-struct binary *record_binary(const struct record *record, const char *path) {
-  static struct table held;
-  // File servers and compute nodes do not share one clock.
-  const long clock_slack = 300 * 1000000000L;
-  uint64_t key = digest_string(STRING_KEY(record->path), path);
-  struct binary *binary = table_get(&held, key);
-  if (binary || !path)
-    return binary;
-  binary = binary_open(path);
-  if (!binary || (record->start && record->process.finished &&
-                  binary_modified(binary) - clock_slack > record->start))
-    return NULL;
-  table_set(&held, key, binary);
-  return binary;
-}
-
-void record_hold_binaries(const struct record *record) {
-  record_binary(record, record->process.program);
-  LIST_EACH (module, record->modules)
-    record_binary(record, *module);
-}
-
-bool record_mpi_is_serial(const struct record *record) {
-  const struct binary *program = record_binary(record, record->process.program);
-  return string_is(record->mpi_threads, "serial") ||
-         (program && binary_first_needed(program, STRING_ARRAY(MPICH_MODULES)));
 }
 
 void record_free(struct record *record) {

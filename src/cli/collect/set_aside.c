@@ -3,6 +3,7 @@
 // too, so the reports are sorted here instead.
 #include "collect/collect.h"
 
+// docs/reference/libraries.md has the same table.
 static const struct library {
   const char *name;
   const char *const *modules; // How their file names start.

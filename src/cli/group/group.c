@@ -32,9 +32,9 @@ static uint64_t line_key(const struct finding *report, const struct access *acce
   return other ? digest_number(key, site_call_key(&other->site)) : key;
 }
 
-static uint64_t whole_key(const struct finding *report, const char *raw) {
+static uint64_t whole_key(const struct finding *report) {
   if (string_is(report->kind, KIND_UNPARSED))
-    return STRING_KEY(raw);
+    return STRING_KEY(report->fingerprint);
   uint64_t sites = 0; // A sum, since either access may come first.
   LIST_EACH (access, report->accesses)
     sites += NUMBER_KEY(site_call_key(&access->site));
@@ -55,9 +55,9 @@ static void add_array_key(const struct finding *report, const struct access *acc
   *LIST_ADD(*keys) = digest_bytes(key, access->expression, strcspn(access->expression, bracket));
 }
 
-static key_list keys_of(const struct finding *report, const char *raw) {
+static key_list keys_of(const struct finding *report) {
   key_list keys = {0};
-  *LIST_ADD(keys) = whole_key(report, raw);
+  *LIST_ADD(keys) = whole_key(report);
   LIST_EACH (access, report->accesses)
     if (finding_is_race(report) && is_located(access)) {
       *LIST_ADD(keys) = line_key(report, access);
@@ -115,9 +115,8 @@ static struct finding *start_group(struct groups *groups, struct finding *report
   struct finding *group = memory_zeroed(sizeof *group);
   *group = *report;
   *report = (struct finding){0};
-  group->raw = spool_write(raw, strlen(raw));
-  if (!group->accesses.count && !group->fingerprint)
-    group->fingerprint = string_format("%016" PRIx64, STRING_KEY(raw));
+  if (raw)
+    group->raw = spool_write(raw, strlen(raw));
   *LIST_ADD(groups->all) = group;
   return group;
 }
@@ -128,7 +127,9 @@ void group_add(struct groups *groups, struct finding *report, const char *raw) {
     finding_clear(report);
     return;
   }
-  SCOPED key_list keys = keys_of(report, raw);
+  if (!report->accesses.count && !report->fingerprint)
+    report->fingerprint = string_format("%016" PRIx64, STRING_KEY(raw));
+  SCOPED key_list keys = keys_of(report);
   struct finding *group = NULL;
   bool has_new_line = false;
   LIST_EACH (key, keys) {

@@ -13,7 +13,8 @@ struct groups {
   struct table by_key;
 };
 
-// Moves `report` into its group and clears it. `raw` is kept for the pair that the bug is shown by.
+// Moves `report` into its group and clears it. `raw` is kept for the pair that the bug is shown by;
+// it is NULL for a saved finding, which has its own.
 void group_add(struct groups *groups, struct finding *report, const char *raw);
 // Lists, sorts and fingerprints the findings. More may be added, and this called again.
 void group_list(const struct groups *groups, struct findings *findings);

@@ -45,7 +45,6 @@ json_t *json_layout_encode(const struct json_layout *row, const void *owner) {
   case FORM_STRING:
     return json_text(*(const char *const *)value);
   case FORM_NUMBER:
-  case FORM_LARGE:
     return json_integer(*(const long *)value);
   case FORM_NONZERO:
     return *(const long *)value ? json_integer(*(const long *)value) : NULL;
@@ -60,7 +59,7 @@ json_t *json_layout_encode(const struct json_layout *row, const void *owner) {
     return unless_empty(json_text(text));
   }
   case FORM_LIST: {
-    LIST(char) list;
+    any_list list;
     memcpy(&list, value, sizeof list);
     json_t *array = list.count ? json_array() : NULL;
     for (size_t i = 0; i < list.count; i++)

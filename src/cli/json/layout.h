@@ -6,12 +6,9 @@
 
 #include <jansson.h>
 
-enum { RESULT_FORMAT = 1 };
-
 enum json_form {
   FORM_STRING,  // const char *; left out if NULL.
   FORM_NUMBER,  // long.
-  FORM_LARGE,   // long, of any size.
   FORM_NONZERO, // long; left out if 0.
   FORM_RANK,    // long; left out if -1.
   FORM_BOOLEAN,
@@ -29,7 +26,11 @@ struct json_layout {
   // The members of an object, ended by a row without a name; or the one row for a list's items.
   const struct json_layout *inner;
   size_t item_size;
+  long largest; // Of a number.
+  bool required;
 };
+
+typedef LIST(char) any_list;
 
 extern const struct json_layout json_finding_layout, json_run_layout, json_region_layout,
     json_timer_layout, json_baseline_entry_layout;
@@ -43,18 +44,41 @@ void json_write(FILE *stream, const char *before, json_t *value);
 // The same for item number `index` of an array whose brackets the caller writes.
 void json_write_item(FILE *stream, size_t index, json_t *value);
 
-// Sums of many numbers this large still fit in a long.
-#define LARGEST_NUMBER (1LL << 48)
+// Whole documents.
 
-// A document whose `member` is the number `format`. NULL after a message, which may say that it is
-// not what is `meant`.
-json_t *json_document_read(FILE *stream, const char *path, const char *member, int format,
-                           const char *meant);
-// Gives NULL, or the name of the member that is wrong.
-const char *json_layout_decode(const struct json_layout *row, json_t *json, void *owner);
+typedef LIST(struct finding) saved_finding_list;
+typedef LIST(struct saved_timer) saved_timer_list;
 
-void short_baseline_write(FILE *stream, baseline_entries entries);
-// Whether the text is meant to be one, and not a whole result.
-bool short_baseline_is(const char *text);
-// False after a message. Free the entries in either case.
-bool short_baseline_read(const char *text, const char *path, baseline_entries *entries);
+struct saved_timer {
+  struct timer timer;
+  saved_timer_list children;
+};
+
+// The members of a result that are read back. The others are derived from these.
+struct saved_result {
+  run_list runs;
+  saved_finding_list races, warnings, set_aside_races, thread_states;
+  long suppressed;
+  region_list regions, loops;
+  string_list notes;
+  struct saved_profile {
+    saved_timer_list tree;
+  } profile;
+};
+
+struct saved_baseline {
+  baseline_entries findings;
+};
+
+extern const struct json_format {
+  const char *title, *version_member;
+  int version;
+  const struct json_layout *layout;
+} json_result_format, json_baseline_format;
+
+// NULL after a message.
+json_t *json_document_read(FILE *stream, const char *path);
+// Fills the format's struct. False after a message; free the struct in either case.
+bool json_document_decode(const struct json_format *format, json_t *document, const char *path,
+                          void *value);
+void json_layout_free(const struct json_layout *row, void *owner);

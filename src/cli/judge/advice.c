@@ -1,5 +1,5 @@
 // How to get a checked build of a given program.
-#include "collect/collect.h"
+#include "binary/binary.h"
 #include "judge/judge.h"
 
 static const struct language_advice {

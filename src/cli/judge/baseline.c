@@ -104,14 +104,6 @@ baseline_entries baseline_entries_of(const struct result *result) {
   return entries;
 }
 
-void baseline_entries_free(baseline_entries *entries) {
-  LIST_EACH (entry, *entries) {
-    LIST_FREE(entry->fingerprints);
-    LIST_FREE(entry->calls);
-  }
-  LIST_FREE(*entries);
-}
-
 static void allow(struct baseline *baseline, struct table *counts, string_list fingerprints) {
   LIST_EACH (fingerprint, fingerprints) {
     size_t count = count_of(counts, *fingerprint) + 1;
@@ -122,14 +114,25 @@ static void allow(struct baseline *baseline, struct table *counts, string_list f
 }
 
 // Two files that hold the same line do not accept a second one.
-void baseline_add(struct baseline *baseline, baseline_entries *entries) {
+void baseline_add(struct baseline *baseline, baseline_entries entries) {
   SCOPED struct table counts = {0};
-  LIST_EACH (entry, *entries) {
+  LIST_EACH (entry, entries) {
     allow(baseline, &counts, entry->fingerprints);
     allow(baseline, &counts, entry->calls);
     *LIST_ADD(baseline->entries) = *entry;
   }
-  LIST_FREE(*entries);
+  LIST_FREE(entries);
+}
+
+bool baseline_add_saved(struct baseline *baseline, json_t *document, const char *path) {
+  struct saved_baseline saved = {0};
+  bool good = json_document_decode(&json_baseline_format, document, path, &saved);
+  const struct baseline_entry *empty = LIST_FIND(entry, saved.findings, !entry->fingerprints.count);
+  if (good && empty)
+    good = message_print("%s is damaged: findings[%td] has a missing or wrong fingerprints", path,
+                         empty - saved.findings.items);
+  baseline_add(baseline, saved.findings);
+  return good;
 }
 
 // The run that made the baseline may not have found the source.

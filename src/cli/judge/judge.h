@@ -2,7 +2,7 @@
 // what weakened them, and which of its findings a baseline accepts.
 #pragma once
 
-#include "model/result.h"
+#include "json/layout.h"
 
 // In order of precedence.
 enum outcome {
@@ -107,9 +107,10 @@ struct baseline {
 
 // One for each finding of the result, sorted.
 baseline_entries baseline_entries_of(const struct result *result);
-void baseline_entries_free(baseline_entries *entries);
 // Takes over the entries of one file.
-void baseline_add(struct baseline *baseline, baseline_entries *entries);
+void baseline_add(struct baseline *baseline, baseline_entries entries);
+// The same for what --write-baseline wrote. False after a message.
+bool baseline_add_saved(struct baseline *baseline, json_t *document, const char *path);
 // Sets `known` on the findings and their accesses.
 void baseline_apply(const struct baseline *baseline, struct result *result);
 // Notes the entries that were not seen although their regions were checked.

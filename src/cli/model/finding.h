@@ -154,13 +154,6 @@ struct findings {
   long suppressed;            // In reports.
 };
 
-// Takes the reports that a reader finds, one at a time, and leaves each cleared. `raw` is the
-// sanitizer's text.
-struct report_sink {
-  void (*take)(void *context, struct finding *report, const char *raw);
-  void *context;
-};
-
 // The number of reports behind these findings.
 long findings_count_reports(finding_list findings);
 // The reported ones, and then the warnings. The caller frees the list.

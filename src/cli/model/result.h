@@ -184,6 +184,19 @@ struct timer_links {
 // Indexed by number; the child of number 0 is the first outermost timer. The caller frees it.
 struct timer_links *profile_link(const struct profile *profile);
 
+// A run record, as docs/internals/run-records.md describes it.
+struct record {
+  const char *path, *log, *mpi_threads;
+  long start;
+  struct process process;
+  limit_list limits; // The process has their texts too.
+  string_list modules;
+  // Their places have only a module and an offset, or neither where the runtime gave no address.
+  region_list regions, loops;
+  timer_list timers;
+  LIST(struct finding) findings; // Likewise their frames. Their threads are lists of numbers.
+};
+
 // All zero is the empty result.
 struct result {
   run_list runs;
@@ -199,8 +212,6 @@ void notes_add(string_list *notes, const char *note);
 void result_free(struct result *result);
 
 // A finding as a baseline keeps it: without line numbers, stacks and absolute paths.
-
-enum { BASELINE_FORMAT = 1 };
 
 struct baseline_entry {
   const char *path, *function, *kind, *variable; // For the reader; these are not matched.

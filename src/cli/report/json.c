@@ -6,7 +6,7 @@
     fputs(",\n \"" name "\": [", stream);                                                          \
     LIST_EACH (item, list)                                                                         \
       json_write_item(stream, item - (list).items, encoded_item);                                  \
-    fputs("]", stream);                                                                            \
+    fputs((list).count ? "\n]" : "]", stream);                                                     \
   } while (0)
 #define WRITE_FINDINGS(stream, name, list)                                                         \
   WRITE_ARRAY(stream, name, list, json_layout_encode(&json_finding_layout, *item))
@@ -69,8 +69,8 @@ void json_write_result(FILE *stream, const struct view *view) {
   fprintf(stream,
           "{\"format\": %d, \"version\": \"" ARCHER_VERSION "\", \"outcome\": \"%s\", "
           "\"status\": %ld, \"suppressed\": %ld",
-          RESULT_FORMAT, verdict_outcome_name(view->verdict.outcome), view->verdict.status,
-          result->findings.suppressed);
+          json_result_format.version, verdict_outcome_name(view->verdict.outcome),
+          view->verdict.status, result->findings.suppressed);
   json_write(stream, ",\n \"summary\": ", json_text(wording_summary(view)));
   WRITE_FINDINGS(stream, "races", result->findings.reported);
   WRITE_FINDINGS(stream, "warnings", result->findings.warnings);
@@ -86,4 +86,13 @@ void json_write_result(FILE *stream, const struct view *view) {
     write_profile(stream, &result->profile);
   WRITE_ARRAY(stream, "notes", result->notes, json_text(*item));
   fputs("}\n", stream);
+}
+
+void json_write_baseline(FILE *stream, const struct view *view) {
+  struct saved_baseline saved = {baseline_entries_of(view->result)};
+  fprintf(stream, "{\"%s\": %d", json_baseline_format.version_member, json_baseline_format.version);
+  WRITE_ARRAY(stream, "findings", saved.findings,
+              json_layout_encode(&json_baseline_entry_layout, item));
+  fputs("}\n", stream);
+  json_layout_free(json_baseline_format.layout, &saved);
 }

@@ -3,7 +3,6 @@
 
 #include "judge/judge.h"
 #include "source/source.h"
-#include "json/layout.h"
 
 struct view {
   const struct result *result;
@@ -19,6 +18,9 @@ void terminal_write(FILE *stream, const struct view *view);
 
 // The JSON result: what --json writes, and `archer report` and --baseline read.
 void json_write_result(FILE *stream, const struct view *view);
+
+// The short form of a baseline, made for committing and reviewing: one entry on each line.
+void json_write_baseline(FILE *stream, const struct view *view);
 
 // One web page with the findings, the coverage and the profile. It loads nothing.
 void html_write(FILE *stream, const struct view *view);

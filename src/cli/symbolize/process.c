@@ -1,6 +1,22 @@
 // What the binaries of a process tell of its run record.
 #include "symbolize/symbolize.h"
 
+struct binary *record_binary(const struct record *record, const char *path) {
+  static struct table held;
+  // File servers and compute nodes do not share one clock.
+  const long clock_slack = 300 * 1000000000L;
+  uint64_t key = digest_string(STRING_KEY(record->path), path);
+  struct binary *binary = table_get(&held, key);
+  if (binary || !path)
+    return binary;
+  binary = binary_open(path);
+  if (!binary || (record->start && record->process.finished &&
+                  binary_modified(binary) - clock_slack > record->start))
+    return NULL;
+  table_set(&held, key, binary);
+  return binary;
+}
+
 // Gives false if the region's binary is gone.
 static bool add_region(const struct record *record, struct region *region,
                        struct regions *regions) {

@@ -1,8 +1,18 @@
 // What the binaries and the sources tell about the addresses and stacks of a run.
 #pragma once
 
-#include "collect/collect.h"
+#include "binary/binary.h"
+#include "model/result.h"
 #include "source/source.h"
+
+struct stack_line {
+  enum { CODE_OF_USER, CODE_OF_SANITIZER, CODE_OF_OPENMP, CODE_OF_PLUMBING } owner;
+  struct frame frame; // Under a readable name.
+};
+
+struct stack_line frame_classify(struct frame frame);
+// Appends the frame, unless it belongs to a runtime.
+void frame_add_to_site(struct site *site, const struct stack_line *line);
 
 void annotate_site(struct site *site);
 void annotate_report(struct finding *report);
@@ -22,6 +32,9 @@ void moved_source_note_missing(struct result *result);
 // Turns the addresses in the library's own findings into frames like the sanitizer's.
 void stacks_symbolize(const struct record *record, struct finding *finding);
 
+// The file at `path` that the process ran, or NULL if that is gone. It stays open, so that it can be
+// read after a test driver has removed it.
+struct binary *record_binary(const struct record *record, const char *path);
 // Completes the record's process, and adds its regions, loops and timers to the result. `limits`
 // gets its limits, and what its regions do unseen.
 void process_symbolize(struct record *record, struct result *result, limit_list *limits);
