@@ -29,9 +29,9 @@ configure_file(toolchain/flags.h.in toolchain/flags.h @ONLY)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(archer-cli OBJECT ${sources})
-# html.c and python.c embed these with .incbin, whose include path is lost under LTO.
-file(GLOB assets CONFIGURE_DEPENDS report/*.css report/*.js launch/*.py)
-set_source_files_properties(report/html.c launch/python.c PROPERTIES
+# These are embedded with .incbin, whose include path is lost under LTO.
+file(GLOB assets CONFIGURE_DEPENDS help.txt report/*.css report/*.js launch/*.py)
+set_source_files_properties(main.c report/html.c launch/python.c PROPERTIES
   OBJECT_DEPENDS "${assets}" COMPILE_OPTIONS -fno-lto)
 target_link_libraries(archer-cli PUBLIC archer-cli-settings)
 
@@ -46,13 +46,19 @@ foreach(name archer-cc archer-c++ archer-fortran)
   install(FILES ${PROJECT_BINARY_DIR}/${name} DESTINATION ${CMAKE_INSTALL_BINDIR})
 endforeach()
 
-# Each row of the table of options becomes a paragraph of the manual page.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS options.def)
+# The manual page is the help, with a paragraph for each row of the table of options.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS help.txt options.def)
 file(READ options.def rows)
 string(REGEX REPLACE "//[^\n]*\n|\"\n +\"" "" rows "${rows}")
-string(REPLACE "-" "\\-" rows "${rows}")
 set(text "[^\"]*\"([^\"]*)\"")
 string(REGEX REPLACE "${text}${text}${text}\\)\n" ".TP\n.B \\1\n\\2\n.br\n\\3\n" rows "${rows}")
-string(REPLACE ".br\n\n" "" OPTIONS "${rows}")
+string(REPLACE ".br\n\n" "" rows "${rows}")
+file(READ help.txt MANUAL)
+string(REPLACE "\nExamples:" ".SH OPTIONS\n.fi\n${rows}\nExamples:" MANUAL "${MANUAL}")
+foreach(heading Subcommands Examples "Exit status" Environment Files)
+  string(TOUPPER ${heading} capitals)
+  string(REGEX REPLACE "\n?${heading}:\n" ".SH ${capitals}\n.nf\n" MANUAL "${MANUAL}")
+endforeach()
+string(REPLACE "-" "\\-" MANUAL "${MANUAL}")
 configure_file(archer.1.in ${PROJECT_BINARY_DIR}/archer.1 @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/archer.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -3,7 +3,6 @@
 #include "judge/judge.h"
 #include "pipeline.h"
 #include "subcommands.h"
-#include "toolchain/compiler.h"
 
 #include <sys/resource.h>
 
@@ -13,7 +12,7 @@ enum { PROBE_SECONDS = 60 };
 // own, or polling it could push the first write out of the history that TSan keeps.
 static const char probe_code[] =
     "#include <omp.h>\n"
-    "#include <stdio.h>\n"
+    "#include <stdio.h>\n#include <string.h>\n"
     "long shared, turn;\n"
     "int main(int argc, char **argv) {\n"
     "#pragma omp parallel num_threads(2)\n"
@@ -28,8 +27,8 @@ static const char probe_code[] =
     "    if (me == 1) shared = 2;\n"
     "  }\n"
     "  FILE *maps = argv[1][0] == 'm' ? fopen(\"/proc/self/maps\", \"r\") : 0;\n"
-    "  for (int c; maps && (c = getc(maps)) != EOF;) putchar(c);\n"
-    "  return 0;\n"
+    "  for (char line[9000]; maps && fgets(line, sizeof line, maps);)\n"
+    "    if (strstr(line, \"/libarcher.so\")) printf(\"loads %s\", strchr(line, '/'));\n"
     "}\n";
 
 static const char fortran_probe_code[] = "use omp_lib\n"
@@ -48,30 +47,26 @@ static const char fortran_probe_code[] = "use omp_lib\n"
                                          "if (shared < 0) stop 1\n"
                                          "end\n";
 
-enum stage { BUILDING, RUNNING };
-
 // What an error's text says about its cause.
 static const struct symptom {
-  enum stage stage;
-  const char *const *signs;
-  const char *part;
-  const char *cure;
+  const char *signs[5];
+  const char *part, *cure;
 } symptoms[] = {
-    {RUNNING,
-     (const char *const[]){"memory mapping", "memory layout", "personality", "ADDR_NO_RANDOMIZE",
-                           NULL},
+    {{"memory mapping", "memory layout", "personality", "ADDR_NO_RANDOMIZE"},
      "address space",
      "run `sudo sysctl vm.mmap_rnd_bits=28`, start archer under `setarch -R`, or use clang 19 or "
      "later"},
-    {BUILDING, (const char *const[]){"clang_rt.tsan", "-ltsan", "libtsan", NULL}, "TSan runtime",
+    {{"clang_rt.tsan", "-ltsan", "libtsan"},
+     "TSan runtime",
      "install libclang-rt-N-dev for clang N, or libtsan2 for gcc"},
-    {BUILDING, (const char *const[]){"omp.h", "-lomp", "libomp", NULL}, "libomp",
+    {{"omp.h", "-lomp", "libomp"},
+     "libomp",
      "install libomp-N-dev for clang N (any N for gcc), or name the library in ARCHER_LIBOMP"},
 };
 
 struct doctor {
-  const char *folder;
-  const char *probe;
+  const char *folder, *probe;
+  struct pipeline latest; // The probe's last run.
   long problems;
 };
 
@@ -84,30 +79,19 @@ static void pass(const char *part, const char *detail) {
   print_row("ok", part, detail);
 }
 
-static void fail(struct doctor *doctor, const char *part, const char *cause, const char *cure) {
+// Gives false, so that a failing check can return it.
+static bool fail(struct doctor *doctor, const char *part, const char *cause, const char *cure) {
   print_row("PROBLEM", part, cause);
   print_row("", "cure:", cure);
   doctor->problems++;
+  return false;
 }
 
-static void diagnose(struct doctor *doctor, enum stage stage, const char *error, const char *part,
-                     const char *cure) {
-  for (size_t i = 0; i < COUNT_OF(symptoms); i++)
-    if (symptoms[i].stage == stage && string_has_any(error, symptoms[i].signs)) {
-      fail(doctor, symptoms[i].part, error, symptoms[i].cure);
-      return;
-    }
-  fail(doctor, part, error, cure);
-}
-
-static bool check_library(struct doctor *doctor) {
-  const char *library = locate_library();
-  if (library)
-    pass("library", library);
-  else
-    fail(doctor, "library", string_format("no libarcher.so belongs to %s", locate_self()),
-         "install archer again, and move its bin and lib folders only together");
-  return library;
+static bool diagnose(struct doctor *doctor, const char *part, const char *error, const char *cure) {
+  ARRAY_EACH (symptom, symptoms)
+    if (string_has_any(error, symptom->signs))
+      return fail(doctor, symptom->part, error, symptom->cure);
+  return fail(doctor, part, error, cure);
 }
 
 static void show_plugin(const struct compiler *compiler) {
@@ -124,87 +108,69 @@ static void show_plugin(const struct compiler *compiler) {
 }
 
 static bool check_compiler(struct doctor *doctor) {
-  struct compiler compiler;
+  SCOPED struct compiler compiler;
   const char *error;
-  bool chosen = compiler_choose(&compiler, &language_c, &error);
-  bool built = chosen && compiler_build(&compiler, probe_code, doctor->probe, &error);
-  if (!chosen) {
-    fail(doctor, "compiler", error,
-         "install a clang with its libomp and TSan runtime, or set ARCHER_CC to a clang or gcc");
-  } else if (built) {
-    pass("compiler", compiler.words.items[compiler.words.count - 1]);
-    const char *libomp = compiler.family == FAMILY_CLANG ? locate_own_libomp(compiler.clang_version)
-                                                         : locate_libomp();
-    pass("libomp", libomp ? libomp : "the compiler's own");
-    pass("TSan runtime", "the compiler's own");
-    show_plugin(&compiler);
-  } else {
-    diagnose(doctor, BUILDING,
-             string_format("%s cannot build the probe: %s", compiler.words.items[0], error),
-             "compiler", "set ARCHER_CC to clang 14 or later, or to gcc");
-  }
-  LIST_FREE(compiler.words);
-  return built;
+  if (!compiler_choose(&compiler, &language_c, &error))
+    return fail(
+        doctor, "compiler", error,
+        "install a clang with its libomp and TSan runtime, or set ARCHER_CC to a clang or gcc");
+  if (!compiler_build(&compiler, probe_code, doctor->probe, &error))
+    return diagnose(doctor, "compiler",
+                    string_format("%s cannot build the probe: %s", compiler.words.items[0], error),
+                    "set ARCHER_CC to clang 14 or later, or to gcc");
+  pass("compiler", words_quote(compiler.words));
+  const char *libomp =
+      compiler.family == FAMILY_CLANG ? locate_own_libomp(compiler.clang_version) : locate_libomp();
+  pass("libomp", libomp ? libomp : "the compiler's own");
+  pass("TSan runtime", "the compiler's own");
+  show_plugin(&compiler);
+  return true;
 }
 
 static struct verdict run_probe(const struct doctor *doctor, const char *mode,
                                 struct pipeline *probe) {
-  const char *words[] = {doctor->probe, mode};
-  struct launch launch = {.command = {words, COUNT_OF(words)},
+  struct launch launch = {.command = WORDS(doctor->probe, mode),
                           .folder = path_join(doctor->folder, mode),
-                          .timeout = PROBE_SECONDS,
-                          .input = "/dev/null"};
+                          .timeout = PROBE_SECONDS};
   path_make_folders(launch.folder);
+  pipeline_clear(probe);
   pipeline_run(probe, launch);
   return verdict_reach(probe->result.runs, pipeline_list_findings(probe));
 }
 
-static long read_setting(const char *path) {
-  struct text contents = {0};
-  long value = path_read(path, BUFSIZ, &contents) ? strtol(contents.data, NULL, 10) : 0;
-  text_free(&contents);
-  return value;
-}
-
-static void explain_probe(struct doctor *doctor, const char *part, const struct pipeline *probe,
-                          struct verdict verdict, const char *otherwise) {
-  // Older runtimes die before they can log anything if addresses are too random.
-  long random_bits = read_setting("/proc/sys/vm/mmap_rnd_bits");
+// Runs the probe, and explains a verdict that is not the one for its mode.
+static bool is_judged_right(struct doctor *doctor, const char *part, const char *mode) {
+  struct verdict verdict = run_probe(doctor, mode, &doctor->latest);
+  bool is_clean = string_is(mode, "clean");
+  if (is_clean ? verdict.outcome == OUTCOME_CLEAN : verdict.new_races && !verdict.trouble)
+    return true;
   struct rlimit memory;
   if (getrlimit(RLIMIT_AS, &memory) == 0 && memory.rlim_max != RLIM_INFINITY)
-    fail(doctor, "address space", "virtual memory is limited, and the sanitizer reserves terabytes",
-         "start a shell or job without `ulimit -v`");
-  else if (verdict.outcome == OUTCOME_CRASHED && !probe->result.runs.items->processes.count &&
-           (random_bits == 0 || random_bits > 28))
-    fail(doctor, symptoms->part,
-         "the probe died before it started, as it does if the sanitizer "
-         "cannot place its shadow memory",
-         symptoms->cure);
-  else
-    diagnose(doctor, RUNNING, verdict.trouble ? verdict.trouble : otherwise, part,
-             "unset the OMP_, KMP_, TSAN_ and ARCHER_ variables that cause this, and use a libomp "
-             "built with OMPT, as the packaged ones are");
+    return fail(doctor, "address space",
+                "virtual memory is limited, and the sanitizer reserves terabytes",
+                "start a shell or job without `ulimit -v`");
+  // Older runtimes die before they can log anything if addresses are too random.
+  long random_bits = strtol(path_start("/proc/sys/vm/mmap_rnd_bits"), NULL, 10);
+  if (verdict.outcome == OUTCOME_CRASHED && !doctor->latest.result.runs.items->processes.count &&
+      (random_bits == 0 || random_bits > 28))
+    return fail(doctor, symptoms->part,
+                "the probe died before it started, as it does if the sanitizer "
+                "cannot place its shadow memory",
+                symptoms->cure);
+  const char *wrong = is_clean ? "it is correct, yet has a finding" : "its race was not found";
+  return diagnose(
+      doctor, part, verdict.trouble ? verdict.trouble : wrong,
+      "unset the OMP_, KMP_, TSAN_ and ARCHER_ variables that cause this, and use a libomp "
+      "built with OMPT, as the packaged ones are");
 }
 
-static bool check_racy_probe(struct doctor *doctor) {
-  struct pipeline probe = {0};
-  struct verdict verdict = run_probe(doctor, "racy", &probe);
-  bool found = verdict.new_races && !verdict.trouble;
-  if (found) {
-    pass("address space", "the sanitizer starts");
-    pass("racy probe", "its race is found");
-    const struct finding *race = probe.result.findings.reported.items[0];
-    if (race->accesses.count && race->accesses.items->site.line)
-      pass("symbolizer", "reports have files and lines");
-    else
-      fail(doctor, "symbolizer", "reports have no files and lines",
-           "install llvm-19 for llvm-symbolizer, and take symbolize=0 and a wrong "
-           "external_symbolizer_path out of TSAN_OPTIONS");
-  } else {
-    explain_probe(doctor, "racy probe", &probe, verdict, "its race was not found");
-  }
-  pipeline_clear(&probe);
-  return found;
+static void check_symbolizer(struct doctor *doctor, const struct finding *race) {
+  if (race->accesses.count && race->accesses.items->site.line)
+    pass("symbolizer", "reports have files and lines");
+  else
+    fail(doctor, "symbolizer", "reports have no files and lines",
+         "install llvm-19 for llvm-symbolizer, and take symbolize=0 and a wrong "
+         "external_symbolizer_path out of TSAN_OPTIONS");
 }
 
 static void show_fast_paths(const struct process *process) {
@@ -220,76 +186,61 @@ static void show_fast_paths(const struct process *process) {
     pass("fast paths", text_finish(&on));
 }
 
-static void check_clean_probe(struct doctor *doctor) {
-  struct pipeline probe = {0};
-  struct verdict verdict = run_probe(doctor, "clean", &probe);
-  if (verdict.outcome == OUTCOME_CLEAN) {
-    pass("clean probe", "it is checked and clean");
-    show_fast_paths(probe.result.runs.items->processes.items);
-  } else {
-    explain_probe(doctor, "clean probe", &probe, verdict, "it is correct, yet has a finding");
-  }
-  pipeline_clear(&probe);
-}
-
 // The choice is made by libomp and the dynamic loader, from many inputs, so the probe is asked.
 static void show_library_of_plain_run(const struct doctor *doctor) {
-  const char *words[] = {doctor->probe, "maps", "clean"}, *maps;
-  capture_run((string_list){words, COUNT_OF(words)}, &maps);
-  const char *name = strstr(maps, "/libarcher.so"), *line = name;
-  while (line && line > maps && line[-1] != '\n')
-    line--;
-  const char *start = line ? strchr(line, '/') : NULL;
-  const char *loaded = start ? string_slice(start, strcspn(start, "\n")) : NULL;
+  const char *output;
+  capture_run(WORDS(doctor->probe), WORDS("maps", "clean"), &output);
+  const char *start = string_after(strstr(output, "loads /"), "loads ");
+  const char *loaded = start ? string_slice(start, strcspn(start, "\n")) : "no libarcher.so";
   if (string_is(loaded, locate_library()))
     pass("plain run", string_format("without `archer run`, a program loads %s too", loaded));
   else
     print_row("note", "plain run",
               string_format(
                   "without `archer run`, a program loads %s; for ours, set OMP_TOOL_LIBRARIES=%s",
-                  loaded ? loaded : "no libarcher.so", locate_library()));
+                  loaded, locate_library()));
 }
 
 // Fortran is optional, unless the user has named a compiler for it.
 static void check_fortran(struct doctor *doctor) {
   const char *named = getenv(language_fortran.variable), *error;
   bool wanted = named && *named;
-  struct compiler compiler;
-  struct pipeline probe = {0};
+  SCOPED struct compiler compiler;
   bool chosen = compiler_choose(&compiler, &language_fortran, &error);
-  if (!chosen && !wanted) {
+  if (!chosen && !wanted)
     print_row("note", "Fortran", error);
-  } else if (!chosen || !compiler_build(&compiler, fortran_probe_code, doctor->probe, &error)) {
-    diagnose(doctor, BUILDING, error, "Fortran",
-             "set ARCHER_FC to gfortran, or to flang 19 or later");
-  } else {
-    struct verdict verdict = run_probe(doctor, "fortran", &probe);
-    if (verdict.new_races && !verdict.trouble)
-      pass("Fortran",
-           string_format("%s; its race is found", compiler.words.items[compiler.words.count - 1]));
-    else
-      explain_probe(doctor, "Fortran", &probe, verdict, "its race was not found");
-  }
-  pipeline_clear(&probe);
-  LIST_FREE(compiler.words);
+  else if (!chosen || !compiler_build(&compiler, fortran_probe_code, doctor->probe, &error))
+    diagnose(doctor, "Fortran", error, "set ARCHER_FC to gfortran, or to flang 19 or later");
+  else if (is_judged_right(doctor, "Fortran", "fortran"))
+    pass("Fortran", string_format("%s; its race is found", words_quote(compiler.words)));
 }
 
-int doctor_main(const struct options *options) {
-  if (options->operands.count) {
-    message_print("doctor takes no arguments");
-    return STATUS_USAGE;
-  }
+int doctor_main(void) {
+  if (options.operands.count)
+    message_exit_usage("doctor takes no arguments");
   struct doctor doctor = {.folder =
                               path_make_unique_folder(path_scratch_folder(), "archer-doctor")};
   if (!doctor.folder)
     return EXIT_FAILURE;
   doctor.probe = path_join(doctor.folder, "probe");
-  bool has_library = check_library(&doctor);
-  if (check_compiler(&doctor) && has_library && check_racy_probe(&doctor)) {
-    check_clean_probe(&doctor);
+  if (locate_library())
+    pass("library", locate_library());
+  else
+    fail(&doctor, "library", string_format("no libarcher.so belongs to %s", locate_self()),
+         "install archer again, and move its bin and lib folders only together");
+  if (check_compiler(&doctor) && locate_library() &&
+      is_judged_right(&doctor, "racy probe", "racy")) {
+    pass("address space", "the sanitizer starts");
+    pass("racy probe", "its race is found");
+    check_symbolizer(&doctor, doctor.latest.result.findings.reported.items[0]);
+    if (is_judged_right(&doctor, "clean probe", "clean")) {
+      pass("clean probe", "it is checked and clean");
+      show_fast_paths(doctor.latest.result.runs.items->processes.items);
+    }
     show_library_of_plain_run(&doctor);
     check_fortran(&doctor);
   }
+  pipeline_clear(&doctor.latest);
   path_remove_tree(doctor.folder);
   if (doctor.problems)
     printf("archer: %s; fix that and run `archer doctor` again\n",

@@ -1,6 +1,6 @@
 #include "options.h"
 
-static struct options options;
+struct options options;
 
 // Each parser stores a value, and gives NULL or what is wrong with it.
 static const char *take_flag(void *member, const char *value) {
@@ -86,7 +86,7 @@ static char **parse_option(enum option_scope scope, char **words) {
   return words;
 }
 
-const struct options *options_parse(enum option_scope scope, char **words) {
+void options_parse(enum option_scope scope, char **words) {
   for (bool ended = false; *words; words++) {
     if (!ended && string_is(*words, "--")) {
       ended = true;
@@ -97,11 +97,11 @@ const struct options *options_parse(enum option_scope scope, char **words) {
       ended = ended || scope == FOR_RUN;
     }
   }
-  return &options;
 }
 
 void options_print_help(FILE *stream, enum option_scope scope) {
   enum { USAGE_WIDTH = 21 };
+  fputs("\nOptions:\n", stream);
   ARRAY_EACH (option, table) {
     const char *usage = option->usage;
     if (strlen(usage) >= USAGE_WIDTH)

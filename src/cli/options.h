@@ -6,15 +6,15 @@
 // The subcommands that take an option.
 enum option_scope { FOR_RUN = 1, FOR_REPORT = 2, FOR_BOTH = FOR_RUN | FOR_REPORT, FOR_DOCTOR = 4 };
 
-struct options {
+extern struct options {
 #define OPTION(type, member, ...) type member;
 #include "options.def"
 #undef OPTION
   string_list operands;
-};
+} options;
 
 // Parses the words after the subcommand, or exits. For `run`, the first operand ends the options.
-const struct options *options_parse(enum option_scope scope, char **words);
+void options_parse(enum option_scope scope, char **words);
 void options_print_help(FILE *stream, enum option_scope scope);
 // Says what an output would replace, such as "a program", or gives NULL.
-const char *overwrite_victim(const struct options *options, const char *output);
+const char *overwrite_victim(const char *output);

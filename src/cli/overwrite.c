@@ -20,10 +20,9 @@ static bool is_named_in(string_list words, const char *output) {
   return false;
 }
 
-const char *overwrite_victim(const struct options *options, const char *output) {
+const char *overwrite_victim(const char *output) {
   static const char *const source_suffixes[] = {".c", ".cc",  ".cpp", ".cxx", ".h",  ".hpp",
                                                 ".f", ".f90", ".F",   ".F90", ".py", NULL};
-  const char *streams[] = {"/proc/self/fd/0", "/proc/self/fd/1", "/proc/self/fd/2"};
   if (!output_file_replaces(output, output))
     return NULL;
   // This catches a forgotten file name, as in `--json ./app input.dat`, and what a script runs.
@@ -32,15 +31,15 @@ const char *overwrite_victim(const struct options *options, const char *output) 
   if (path_is_file(output) &&
       string_is_any(strrchr(output_file_target(output), '.'), source_suffixes))
     return "a source file";
-  if (is_named_in(options->operands, output))
+  if (is_named_in(options.operands, output))
     return "a file that the command line names";
-  if (is_named_in((string_list){streams, COUNT_OF(streams)}, output))
+  if (is_named_in(WORDS("/proc/self/fd/0", "/proc/self/fd/1", "/proc/self/fd/2"), output))
     return "the file that standard input, output or error is redirected to";
-  if (is_named_in(options->suppressions, output) ||
+  if (is_named_in(options.suppressions, output) ||
       output_file_replaces(output, tsan_options_get("suppressions")))
     return "the suppressions";
-  bool updates_baseline = output == options->new_baseline;
-  return !updates_baseline && is_named_in(options->baselines, output)
+  bool updates_baseline = output == options.new_baseline;
+  return !updates_baseline && is_named_in(options.baselines, output)
              ? "the baseline, which only --write-baseline updates"
              : NULL;
 }

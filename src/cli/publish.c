@@ -6,8 +6,7 @@
 
 typedef void format_writer(FILE *stream, const struct view *view);
 
-static struct options options;
-static struct publication publication;
+struct publication publication;
 static struct baseline baseline;
 
 static const struct format {
@@ -22,7 +21,7 @@ static const struct format {
 static void check_output(const char *path, struct table *targets) {
   if (!output_file_is_writable(path))
     message_exit_usage("cannot write %s: %m", path);
-  const char *victim = overwrite_victim(&options, path);
+  const char *victim = overwrite_victim(path);
   if (victim)
     message_exit_usage("will not write a report to %s: that would replace %s", path, victim);
   if (!table_mark(targets, STRING_KEY(output_file_target(path))) && !string_is(path, "/dev/null"))
@@ -51,8 +50,7 @@ static void read_baselines(void) {
   pipeline_clear(&results);
 }
 
-struct publication *publish_prepare(const struct options *given) {
-  options = *given;
+void publish_prepare(void) {
   publication.pipeline.groups =
       (struct groups){.suppressions = &publication.suppressions, .strict = options.strict};
   if (options.source_root) {
@@ -68,7 +66,6 @@ struct publication *publish_prepare(const struct options *given) {
   ARRAY_EACH (format, formats)
     if (*format->path)
       check_output(*format->path, &targets);
-  return &publication;
 }
 
 static bool write_file(const char *path, format_writer *write, const struct view *view) {

@@ -2,12 +2,12 @@
 #include "publish.h"
 #include "subcommands.h"
 
-int report_main(const struct options *options) {
-  if (!options->operands.count)
+int report_main(void) {
+  if (!options.operands.count)
     message_exit_usage("name what to report on: archer report [options] FILE-OR-FOLDER...");
-  struct publication *publication = publish_prepare(options);
-  LIST_EACH (path, options->operands)
-    if (!pipeline_read(&publication->pipeline, *path))
+  publish_prepare();
+  LIST_EACH (path, options.operands)
+    if (!pipeline_read(&publication.pipeline, *path))
       return STATUS_USAGE;
   return publish_finish(stdout, NULL);
 }

@@ -1,10 +1,8 @@
-// The subcommands. Each gives the exit status.
+// The subcommands that take our own options. Each gives the exit status.
 #pragma once
 
 #include "options.h"
-#include "toolchain/compiler.h"
 
-int compile_main(const struct language *language, char **words);
-int run_main(const struct options *options);
-int report_main(const struct options *options);
-int doctor_main(const struct options *options);
+int run_main(void);
+int report_main(void);
+int doctor_main(void);

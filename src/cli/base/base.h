@@ -92,13 +92,16 @@ enum {
   STATUS_NOT_FOUND = 127,
   STATUS_SIGNAL_BASE = 128,
 };
+// What a shell makes of the status that waitpid gives.
+#define STATUS_OF(end) (WIFEXITED(end) ? WEXITSTATUS(end) : STATUS_SIGNAL_BASE + WTERMSIG(end))
 
 // Prints one line on standard error. Gives false, so that a failing function can return it.
 __attribute__((format(printf, 1, 2))) bool message_print(const char *format, ...);
+#define message_exit(status, ...) (message_print(__VA_ARGS__), exit(status))
 // For a lack of memory or scratch space, after which no verdict can be trusted.
-#define message_fatal(...) (message_print(__VA_ARGS__), exit(STATUS_UNCHECKED))
+#define message_fatal(...) message_exit(STATUS_UNCHECKED, __VA_ARGS__)
 // For wrong usage, before anything has run.
-#define message_exit_usage(...) (message_print(__VA_ARGS__), exit(STATUS_USAGE))
+#define message_exit_usage(...) message_exit(STATUS_USAGE, __VA_ARGS__)
 
 // Pooled strings. Each is stored once, is never freed, and equals another only if it is the same
 // pointer. Every `const char *` that the command keeps is one of these or outlives them.
@@ -210,10 +213,14 @@ bool path_list(const char *folder, string_list *names);
 string_list path_matches(const char *folder, const char *pattern);
 // Appends a file's contents. False sets errno, to EFBIG for more than `limit` bytes.
 bool path_read(const char *path, size_t limit, struct text *contents);
-// The first few kilobytes of a file; empty if it cannot be read.
-const char *path_start(const char *path);
+// A text file, of which a few kilobytes past `limit` may be given; empty if it cannot be read.
+const char *path_text(const char *path, size_t limit);
+#define path_start(path) path_text(path, BUFSIZ - 1)
+#define path_contents(path) path_text(path, SIZE_MAX)
 bool path_make_folders(const char *path);
 const char *path_scratch_folder(void);
+// Makes our folder below an XDG variable's, or else below `usual` at home. NULL if it is unusable.
+const char *path_user_folder(const char *variable, const char *usual);
 // Makes a new folder `parent/prefix-XXXXXX` and gives its absolute path; NULL after a message.
 const char *path_make_unique_folder(const char *parent, const char *prefix);
 void path_remove_tree(const char *path);

@@ -107,9 +107,9 @@ bool path_read(const char *path, size_t limit, struct text *contents) {
   return !error;
 }
 
-const char *path_start(const char *path) {
+const char *path_text(const char *path, size_t limit) {
   struct text start = {0};
-  path_read(path, BUFSIZ - 1, &start);
+  path_read(path, limit, &start);
   return text_finish(&start);
 }
 
@@ -124,6 +124,15 @@ bool path_make_folders(const char *path) {
 const char *path_scratch_folder(void) {
   const char *folder = getenv("TMPDIR");
   return folder && path_is_folder(folder) ? folder : "/tmp";
+}
+
+const char *path_user_folder(const char *variable, const char *usual) {
+  const char *chosen = getenv(variable), *home = getenv("HOME");
+  if (!string_after(chosen, "/") && !string_after(home, "/"))
+    return NULL;
+  const char *folder =
+      path_join(string_after(chosen, "/") ? chosen : path_join(home, usual), "archer");
+  return path_make_folders(folder) && access(folder, W_OK) == 0 ? folder : NULL;
 }
 
 const char *path_make_unique_folder(const char *parent, const char *prefix) {

@@ -1,6 +1,5 @@
 #include "deep/deep.h"
 #include "abi/launchers.h"
-#include "deep/plan.h"
 
 enum { DEFAULT_RUNS = 8 };
 
@@ -16,33 +15,23 @@ struct search {
   double first_seconds, deadline;
 };
 
-static void add_setting(struct text *line, const char *setting) {
-  size_t name_length = strcspn(setting, "=") + 1;
-  struct text value = {0};
-  text_add_shell_word(&value, setting + name_length);
-  text_add_item(line, " ", string_slice(setting, name_length));
-  text_add(line, text_finish(&value));
-}
-
 static const char *repeat_command(const struct launch *launch) {
   struct text line = {0};
   const char *chosen = getenv("OMP_NUM_THREADS");
-  LIST_EACH (setting, launch->environment)
-    chosen = string_after(*setting, "OMP_NUM_THREADS=") ? NULL : chosen;
-  if (!launch->threads && chosen)
-    add_setting(&line, string_format("OMP_NUM_THREADS=%s", chosen));
-  LIST_EACH (setting, launch->environment)
-    add_setting(&line, *setting);
-  text_add_shell_word(&line, program_invocation_name);
-  text_add(&line, launch->sample ? " run --sample" : " run");
-  text_add(&line, launch->threads ? string_format(" --threads %ld --", launch->threads) : " --");
-  LIST_EACH (word, launch->command)
-    text_add_shell_word(&line, *word);
-  const char *input = path_resolve("/proc/self/fd/0");
-  if (input && path_is_file(input)) {
-    text_add(&line, " <");
-    text_add_shell_word(&line, input);
+  if (!launch->threads && chosen &&
+      !LIST_FIND(setting, launch->environment, string_after(*setting, "OMP_NUM_THREADS=")))
+    text_add_format(&line, "OMP_NUM_THREADS=%s ", words_quote(WORDS(chosen)));
+  LIST_EACH (setting, launch->environment) {
+    const char *value = strchr(*setting, '=') + 1;
+    text_add_format(&line, "%.*s%s ", (int)(value - *setting), *setting, words_quote(WORDS(value)));
   }
+  text_add_format(&line, "%s run%s%s -- %s", words_quote(WORDS(program_invocation_name)),
+                  launch->sample ? " --sample" : "",
+                  launch->threads ? string_format(" --threads %ld", launch->threads) : "",
+                  words_quote(launch->command));
+  const char *input = path_resolve("/proc/self/fd/0");
+  if (input && path_is_file(input))
+    text_add_format(&line, " < %s", words_quote(WORDS(input)));
   return text_finish(&line);
 }
 
@@ -51,22 +40,6 @@ static void show_progress(const char *text) {
     fprintf(stderr, "\r\033[K%s", text);
     fflush(stderr);
   }
-}
-
-static struct launch varied_launch(const struct search *search, const struct variation *variation,
-                                   long number) {
-  struct launch launch = search->usual;
-  launch.folder = path_join(launch.folder, string_format("varied-%ld", number));
-  launch.threads = variation->is_nested ? 0 : variation->threads;
-  launch.environment = variation->environment;
-  launch.profile = false; // Steering would distort it.
-  if (!launch.timeout)
-    launch.timeout = least_patience_seconds + patience_factor * search->first_seconds;
-  const char *options = string_join(getenv("ARCHER_OPTIONS"), ",", variation->library_options);
-  if (*options)
-    *LIST_ADD(launch.environment) = string_format("ARCHER_OPTIONS=%s", options);
-  input_replay(&launch);
-  return launch;
 }
 
 static const char *for_the_files(const char *obstacle) {
@@ -85,33 +58,35 @@ static const char *run_varied(struct search *search, long number) {
   const char *cause = for_the_files(keeper_rewind());
   if (cause)
     return cause;
-  struct variation variation = plan_variation(&search->plan, number - 2);
-  struct launch launch = varied_launch(search, &variation, number);
-  bool budget_limits = left < launch.timeout;
-  launch.timeout = budget_limits ? left : launch.timeout;
-  if (path_make_folders(launch.folder)) {
-    show_progress(string_format("archer: run %ld of %ld, with %s", number, search->runs,
-                                string_counted(variation.threads, "thread")));
-    int interrupt = pipeline_run(search->pipeline, launch);
-    struct run *run = &result->runs.items[result->runs.count - 1];
-    run->varied = true;
-    run->repeat = repeat_command(&launch);
-    search->varied_team_size |= variation.threads != search->plan.usual_threads &&
-                                run->status == result->runs.items->status;
-    if (interrupt)
-      cause = "it was interrupted";
-    else if (budget_limits && string_is(run->ending, ENDING_TIMEOUT))
-      cause = "the budget was used up";
-    else
-      cause = for_the_files(keeper_obstacle());
-    if (!cause)
-      outcome_note_trouble(result);
-    outcome_add_crashes(search->pipeline, variation.threads);
-  } else {
-    cause = string_format("%s cannot be made: %m", launch.folder);
-  }
+  struct launch launch = search->usual;
+  launch.folder = path_join(launch.folder, string_format("varied-%ld", number));
+  if (!path_make_folders(launch.folder))
+    return string_format("%s cannot be made: %m", launch.folder);
+  launch.profile = false; // Steering would distort it.
+  if (!launch.timeout)
+    launch.timeout = least_patience_seconds + patience_factor * search->first_seconds;
+  launch.timeout = left < launch.timeout ? left : launch.timeout;
+  long threads = plan_vary(&search->plan, number - 2, &launch);
+  input_replay(&launch);
+  show_progress(string_format("archer: run %ld of %ld, with %s", number, search->runs,
+                              string_counted(threads, "thread")));
+  int interrupt = pipeline_run(search->pipeline, launch);
+  struct run *run = &result->runs.items[result->runs.count - 1];
+  run->varied = true;
+  run->repeat = repeat_command(&launch);
   LIST_FREE(launch.environment);
   LIST_FREE(launch.discarded);
+  search->varied_team_size |=
+      threads != search->plan.usual_threads && run->status == result->runs.items->status;
+  if (interrupt)
+    cause = "it was interrupted";
+  else if (launch.timeout == left && string_is(run->ending, ENDING_TIMEOUT))
+    cause = "the budget was used up";
+  else
+    cause = for_the_files(keeper_obstacle());
+  if (!cause)
+    outcome_note_trouble(result);
+  outcome_add_crashes(search->pipeline, threads);
   return cause;
 }
 
@@ -148,30 +123,26 @@ static const char *obstacle_after_first(struct search *search, int interrupt) {
   return search->plan.worthwhile ? NULL : "no process could be checked with another schedule";
 }
 
-void deep_run(const struct launch *first, const struct options *options,
-              struct pipeline *pipeline) {
+void deep_run(struct launch first, struct pipeline *pipeline) {
   struct result *result = &pipeline->result;
   double start = supervise_now();
-  struct search search = {.usual = *first,
+  first.before_exec = keeper_enter;
+  struct search search = {.usual = first,
                           .pipeline = pipeline,
-                          .runs = options->runs ? options->runs : DEFAULT_RUNS,
-                          .deadline = options->budget ? start + options->budget : INFINITY};
-  search.usual.before_exec = keeper_enter;
+                          .runs = options.runs ? options.runs : DEFAULT_RUNS,
+                          .deadline = options.budget ? start + options.budget : INFINITY};
   // SIMD lanes do not depend on the schedule, and a program may have no team for later runs to vary.
-  const char *setting = string_join("ARCHER_OPTIONS=simd=1", ",", getenv("ARCHER_OPTIONS"));
-  struct launch with_lanes = search.usual;
-  with_lanes.environment = (string_list){&setting, 1};
-  const char *repeat = repeat_command(&with_lanes);
-  bool wants_restoring = search.runs > 1 && !options->no_restore;
-  const char *obstacle = wants_restoring ? obstacle_to_restoring(first->command) : NULL;
-  const struct input *input = input_prepare(first->folder);
+  first.environment = WORDS(string_join("ARCHER_OPTIONS=simd=1", ",", getenv("ARCHER_OPTIONS")));
+  bool wants_restoring = search.runs > 1 && !options.no_restore;
+  const char *obstacle = wants_restoring ? obstacle_to_restoring(first.command) : NULL;
+  const struct input *input = input_prepare(first.folder);
   if (wants_restoring && !obstacle)
-    keeper_start(first->folder, input);
-  input_record();
-  int interrupt = pipeline_run(pipeline, with_lanes);
-  result->runs.items[0].repeat = repeat;
+    keeper_start(first.folder, input);
+  input_record(&first);
+  int interrupt = pipeline_run(pipeline, first);
+  result->runs.items[0].repeat = repeat_command(&first);
   search.first_seconds = supervise_now() - start;
-  search.plan = plan_make(result, search.first_seconds, first->threads);
+  search.plan = plan_make(result, search.first_seconds, first.threads);
 
   size_t first_regions = result->regions.count;
   const char *cause = obstacle_after_first(&search, interrupt);

@@ -2,7 +2,6 @@
 // and takes no more from them than that run read.
 #include "deep/deep.h"
 
-#include <pthread.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
@@ -12,14 +11,10 @@ enum { PIPE_SIZE = 4096 };
 static struct input input = {.file = -1};
 static bool is_lost;
 
-// A pipe may never end, so this thread copies it while the run reads it.
-static struct {
-  pthread_t thread;
-  bool is_started;
-  int source, pipe; // The real standard input, and where it is passed on.
-  ssize_t offered;  // Bytes that are in the program's pipe, and still in the source too.
-  char block[PIPE_SIZE];
-} copier;
+// A pipe may never end, so it is copied while the run reads it.
+static int relay[2] = {-1, -1}; // The program's pipe.
+static ssize_t offered;         // Bytes that are in there, and still in our standard input too.
+static char block[PIPE_SIZE];
 
 const struct input *input_prepare(const char *folder) {
   SCOPED string_list links = path_matches("/proc/self/fd", "*");
@@ -43,85 +38,60 @@ const struct input *input_prepare(const char *folder) {
   return &input;
 }
 
-// Puts the source's next bytes in the program's pipe, and leaves them in the source.
+// Puts our next bytes in the program's pipe, and leaves them in ours.
 static ssize_t offer(void) {
-  ssize_t size = tee(copier.source, copier.pipe, PIPE_SIZE, SPLICE_F_NONBLOCK);
+  ssize_t size = tee(STDIN_FILENO, relay[1], PIPE_SIZE, SPLICE_F_NONBLOCK);
   if (size >= 0 || errno != EINVAL)
     return size;
-  size = recv(copier.source, copier.block, PIPE_SIZE, MSG_PEEK | MSG_DONTWAIT);
-  return size > 0 ? write(copier.pipe, copier.block, size) : size;
+  size = recv(STDIN_FILENO, block, PIPE_SIZE, MSG_PEEK | MSG_DONTWAIT);
+  return size > 0 ? write(relay[1], block, size) : size;
 }
 
-// Moves what the program has read from the source to the copy.
+// Moves what the program has read from our standard input to the copy.
 static void take(ssize_t size) {
-  if (size > 0 && (read(copier.source, copier.block, size) != size ||
-                   write(input.file, copier.block, size) != size))
+  if (size > 0 &&
+      (read(STDIN_FILENO, block, size) != size || write(input.file, block, size) != size))
     is_lost = true;
-  copier.offered = 0;
+  offered = 0;
 }
 
-// The copier can be cancelled only here, where `offered` is right.
-static void await(int descriptor, short event) {
-  static struct pollfd wanted; // On the stack, it would stay poisoned for ASan after the cancel.
-  wanted = (struct pollfd){.fd = descriptor, .events = event};
-  pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
-  poll(&wanted, 1, -1);
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
-}
-
-static void *copy(void *unused) {
-  for (;;) {
-    await(copier.source, POLLIN);
-    copier.offered = offer();
-    if (!copier.offered || (copier.offered < 0 && errno != EAGAIN))
-      break;
-    await(copier.pipe, POLLOUT);
-    take(copier.offered);
+static struct pollfd feed(void) {
+  struct pollfd emptied = {.fd = relay[1], .events = POLLOUT};
+  if (relay[1] < 0 || poll(&emptied, 1, 0) <= 0)
+    return emptied;
+  take(offered);
+  offered = offer();
+  if (offered < 0 && errno == EAGAIN)
+    return (struct pollfd){.fd = STDIN_FILENO, .events = POLLIN};
+  if (offered <= 0) {
+    close(relay[1]);
+    relay[1] = emptied.fd = -1;
   }
-  close(copier.pipe);
-  copier.pipe = -1;
-  return unused;
+  return emptied;
 }
 
-void input_record(void) {
+void input_record(struct launch *launch) {
   if (!input.copy || input.terminal)
     return;
-  int ends[2];
-  copier.source = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  is_lost = copier.source < 0 || pipe2(ends, O_CLOEXEC) != 0 ||
-            fcntl(ends[0], F_SETPIPE_SZ, PIPE_SIZE) < 0;
-  if (is_lost)
-    return;
-  copier.pipe = ends[1];
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  copier.is_started = pthread_create(&copier.thread, NULL, copy, NULL) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
-  if (copier.is_started)
-    dup2(ends[0], STDIN_FILENO);
-  else
-    is_lost = true;
-  close(ends[0]);
+  is_lost = pipe2(relay, O_CLOEXEC) != 0 || fcntl(relay[0], F_SETPIPE_SZ, PIPE_SIZE) < 0;
+  launch->input = is_lost ? STDIN_FILENO : relay[0];
+  launch->feed = is_lost ? NULL : feed;
 }
 
 bool input_stop_recording(void) {
-  if (copier.is_started) {
-    pthread_cancel(copier.thread);
-    pthread_join(copier.thread, NULL);
-    int unread = 0;
-    ioctl(STDIN_FILENO, FIONREAD, &unread);
-    take(copier.offered - unread);
-    close(copier.pipe);
-    dup2(copier.source, STDIN_FILENO);
-  }
+  int unread = 0;
+  ioctl(relay[0], FIONREAD, &unread);
+  take(offered - unread);
+  close(relay[1]);
   LIST_EACH (file, input.inherited)
     file->end = file->start < 0 ? -1 : lseek(file->descriptor, 0, SEEK_CUR);
-  return !input.copy || (close(input.file) == 0 && !is_lost);
+  return !is_lost && (!input.copy || input.file >= 0);
 }
 
 void input_replay(struct launch *launch) {
-  launch->input = input.copy;
+  close(input.file);
+  if (input.copy)
+    launch->input = input.file = open(input.copy, O_RDONLY | O_CLOEXEC);
   LIST_EACH (file, input.inherited)
     if (file->start >= 0)
       lseek(file->descriptor, file->start, SEEK_SET);

@@ -125,15 +125,15 @@ static const char *ask(int kind, int value) {
   return *text ? string_keep(text) : NULL;
 }
 
-bool keeper_enter(void) {
+const char *keeper_enter(void) {
   if (!keeper.input)
-    return true;
+    return NULL;
   // Yama lets only ancestors trace a process, unless that names another.
   prctl(PR_SET_PTRACER, keeper.pid);
   const char *refusal = ask(TRACE, getpid());
   if (!refusal && !calls_install_filter(keeper.input->terminal && !keeper.is_rewound))
     refusal = ask(REFUSED, errno);
-  return !refusal || !keeper.is_rewound;
+  return keeper.is_rewound ? refusal : NULL;
 }
 
 const char *keeper_obstacle(void) {

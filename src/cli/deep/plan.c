@@ -1,5 +1,5 @@
-#include "deep/plan.h"
-#include "launch/launch.h"
+// Chooses the later runs of a deep check from what the first one saw.
+#include "deep/deep.h"
 
 // The sanitizer tells 256 threads apart. With this many, neighbouring iterations of most small loops
 // land on different threads. Prime sizes do not cut a loop along its blocks of 2, 4 or 8 iterations.
@@ -55,39 +55,36 @@ static long threads_for(const struct plan *plan, const struct step *step, long l
   return threads == plan->usual_threads ? threads + 2 : threads;
 }
 
-struct variation plan_variation(const struct plan *plan, long number) {
+long plan_vary(const struct plan *plan, long number, struct launch *launch) {
   const long count = COUNT_OF(steps);
   const struct step *step = &steps[number % count];
-  struct variation variation = {.threads = threads_for(plan, step, number / count)};
+  long threads = launch->threads = threads_for(plan, step, number / count);
+  string_list *settings = &launch->environment;
+  if (step->reduction)
+    WORDS_ADD(settings, string_format("KMP_FORCE_REDUCTION=%s", step->reduction));
+  if (step->schedule)
+    WORDS_ADD(settings, string_format("OMP_SCHEDULE=%s", step->schedule));
+  // Inner teams of two are enough to show a race. Recursion gets one more level on every other run.
+  if (plan->levels > 1 && !plan->leagues && threads <= LARGE_TEAM && step->threads != HUGE_TEAM) {
+    launch->threads = 0;
+    WORDS_ADD(settings, string_format("OMP_NUM_THREADS=%ld,2", threads),
+              string_format("OMP_MAX_ACTIVE_LEVELS=%ld", plan->levels + number % 2));
+  }
+  // libomp otherwise keeps all teams together to one thread per core.
+  if (plan->leagues)
+    WORDS_ADD(settings, string_format("KMP_TEAMS_THREAD_LIMIT=%d", HUGE_TEAM),
+              string_format("OMP_NUM_TEAMS=%ld", step->teams),
+              string_format("OMP_TEAMS_THREAD_LIMIT=%ld", threads));
 
   // Seeds count up from 1, as successive ones deal sections differently.
   long seed = 0;
   for (long earlier = 0; earlier <= number; earlier++)
     seed += steps[earlier % count].steer;
-  struct text options = {0};
-  if (step->tasking && plan->tasking)
-    text_add_item(&options, ",", "tasking=1");
-  if (step->steer)
-    text_add_item(&options, ",", string_format("steer=%ld", seed));
-  variation.library_options = text_finish(&options);
-
-  string_list *environment = &variation.environment;
-  if (step->reduction)
-    *LIST_ADD(*environment) = string_format("KMP_FORCE_REDUCTION=%s", step->reduction);
-  if (step->schedule)
-    *LIST_ADD(*environment) = string_format("OMP_SCHEDULE=%s", step->schedule);
-  // Inner teams of two are enough to show a race. Recursion gets one more level on every other run.
-  variation.is_nested = plan->levels > 1 && !plan->leagues && variation.threads <= LARGE_TEAM &&
-                        step->threads != HUGE_TEAM;
-  if (variation.is_nested) {
-    *LIST_ADD(*environment) = string_format("OMP_NUM_THREADS=%ld,2", variation.threads);
-    *LIST_ADD(*environment) = string_format("OMP_MAX_ACTIVE_LEVELS=%ld", plan->levels + number % 2);
-  }
-  if (plan->leagues) {
-    // libomp otherwise keeps all teams together to one thread per core.
-    *LIST_ADD(*environment) = string_format("KMP_TEAMS_THREAD_LIMIT=%d", HUGE_TEAM);
-    *LIST_ADD(*environment) = string_format("OMP_NUM_TEAMS=%ld", step->teams);
-    *LIST_ADD(*environment) = string_format("OMP_TEAMS_THREAD_LIMIT=%ld", variation.threads);
-  }
-  return variation;
+  const char *tasking = step->tasking && plan->tasking ? "tasking=1" : NULL;
+  const char *ours =
+      string_join(tasking, ",", step->steer ? string_format("steer=%ld", seed) : NULL);
+  const char *all = string_join(getenv("ARCHER_OPTIONS"), ",", ours);
+  if (*all)
+    WORDS_ADD(settings, string_format("ARCHER_OPTIONS=%s", all));
+  return threads;
 }

@@ -7,13 +7,9 @@
 static const char *displaced;
 
 static const char *parent_folder(void) {
-  const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-  const char *folder = string_after(state, "/")  ? path_join(state, "archer")
-                       : string_after(home, "/") ? path_join(home, ".local/state/archer")
-                                                 : NULL;
+  const char *folder = path_user_folder("XDG_STATE_HOME", ".local/state");
   // A container's user may have no home.
-  bool is_usable = folder && path_make_folders(folder) && access(folder, W_OK) == 0;
-  return is_usable ? folder : path_scratch_folder();
+  return folder ? folder : path_scratch_folder();
 }
 
 // The lock lasts as long as its keeper, or the descriptor.

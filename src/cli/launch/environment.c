@@ -1,6 +1,5 @@
 // The environment of a checked run: the user's own, with what checking needs.
 #include "launch/launch.h"
-#include "toolchain/compiler.h"
 
 #include <sched.h>
 
@@ -19,28 +18,12 @@ static const char fixed_options[] = "exitcode=0 report_bugs=1 verbosity=0 color=
                                     "log_exe_name=0 symbolize_vs_style=0 "
                                     "stack_trace_format='" FRAME_FORMAT "'";
 
-// NAME=VALUE, over the user's own. The last of a name wins.
-static string_list settings;
-
-static const char *get(const char *name) {
-  const char *value = getenv(name);
-  LIST_EACH (setting, settings)
-    if (string_after(string_after(*setting, name), "="))
-      value = strchr(*setting, '=') + 1;
-  return value;
-}
-
-static void set(const char *name, const char *value) {
-  *LIST_ADD(settings) = string_format("%s=%s", name, value);
-}
-
-static void set_default(const char *name, const char *value) {
-  if (!get(name))
-    set(name, value);
-}
-
 static void append(const char *name, const char *separator, const char *entry) {
-  set(name, string_join(get(name), separator, entry));
+  setenv(name, string_join(getenv(name), separator, entry), true);
+}
+
+static void prepend(const char *name, const char *entry) {
+  setenv(name, string_join(entry, ":", getenv(name)), true);
 }
 
 static long default_team_size(void) {
@@ -56,7 +39,7 @@ long environment_team_size(void) {
 }
 
 static void choose_threads(long threads, const char *name) {
-  const char *chosen = get("OMP_NUM_THREADS");
+  const char *chosen = getenv("OMP_NUM_THREADS");
   if (!threads && chosen && chosen[strspn(chosen, " \t")])
     return;
   // Each of a launcher's ranks gets a part of the cores, often one.
@@ -65,25 +48,25 @@ static void choose_threads(long threads, const char *name) {
   if (usual > LARGEST_TEAM_OF_RANK && program_is_launcher(name))
     usual = LARGEST_TEAM_OF_RANK;
   // Set even on a large machine: a launcher below us may bind each process to one core.
-  set("OMP_NUM_THREADS", string_format("%ld", threads ? threads : usual));
+  setenv("OMP_NUM_THREADS", string_format("%ld", threads ? threads : usual), true);
 }
 
 // libomp gives a league one team, whose races with other teams then cannot show. It would also keep
 // all teams together to one thread per core.
 static void choose_teams(void) {
-  if (get("OMP_NUM_TEAMS"))
+  if (getenv("OMP_NUM_TEAMS"))
     return;
-  set("OMP_NUM_TEAMS", "2");
+  setenv("OMP_NUM_TEAMS", "2", false);
   long cores = default_team_size();
-  set_default("KMP_TEAMS_THREAD_LIMIT", string_format("%ld", 2 * cores));
+  setenv("KMP_TEAMS_THREAD_LIMIT", string_format("%ld", 2 * cores), false);
   if (cores < 4)
-    set_default("OMP_TEAMS_THREAD_LIMIT", string_format("%ld", cores));
+    setenv("OMP_TEAMS_THREAD_LIMIT", string_format("%ld", cores), false);
 }
 
 // Any process below a driver may be linked to libgomp. A program with its own libomp keeps it.
 static void preload_libomp(const char *name) {
   const char *runtime = program_openmp_runtime(name);
-  if ((runtime && !string_after(runtime, "libgomp")) || string_has(get("LD_PRELOAD"), "libomp"))
+  if ((runtime && !string_after(runtime, "libgomp")) || string_has(getenv("LD_PRELOAD"), "libomp"))
     return;
   const char *libomp = locate_libomp();
   // LD_PRELOAD has no way to quote its separators.
@@ -94,26 +77,19 @@ static void preload_libomp(const char *name) {
 static void choose_symbolizer(const char *folder, struct text *options) {
   const char *symbolizer = locate_symbolizer();
   const char *link = path_join(folder, SYMBOLIZER_NAME);
-  if (!symbolizer || get("TSAN_SYMBOLIZER_PATH"))
+  if (!symbolizer || getenv("TSAN_SYMBOLIZER_PATH"))
     return;
-  set(SYMBOLIZER_VARIABLE, symbolizer);
+  setenv(SYMBOLIZER_VARIABLE, symbolizer, true);
   tsan_options_add(options, "external_symbolizer_path",
                    symlink(locate_self(), link) == 0 ? link : symbolizer);
 }
 
-// From LLVM 23 on, the sanitizer expands a % in the path of its log.
-static const char *without_percent(const char *folder) {
-  int descriptor = strchr(folder, '%') ? open(folder, O_PATH | O_CLOEXEC) : -1;
-  return descriptor < 0 ? folder : string_format("/proc/%d/fd/%d", getpid(), descriptor);
-}
-
-static const char *set_sanitizer_options(const struct launch *launch) {
+static const char *set_sanitizer_options(const struct launch *launch, const char *log_folder) {
   struct text options = {0};
   text_add(&options, default_options);
   choose_symbolizer(launch->folder, &options);
-  text_add_item(&options, " ", string_join(get("TSAN_OPTIONS"), " ", fixed_options));
-  bool good = tsan_options_add(&options, "log_path",
-                               path_join(without_percent(launch->folder), EARLY_LOG_PREFIX));
+  text_add_item(&options, " ", string_join(getenv("TSAN_OPTIONS"), " ", fixed_options));
+  bool good = tsan_options_add(&options, "log_path", path_join(log_folder, EARLY_LOG_PREFIX));
   // The sanitizer dies of a missing file, and another node may not see our folder.
   if (good && launch->suppressions &&
       (launch->suppressions->rules.count || tsan_options_get("suppressions"))) {
@@ -121,7 +97,7 @@ static const char *set_sanitizer_options(const struct launch *launch) {
     good = suppressions_write(launch->suppressions, path) &&
            tsan_options_add(&options, "suppressions", path);
   }
-  set("TSAN_OPTIONS", text_finish(&options));
+  setenv("TSAN_OPTIONS", text_finish(&options), true);
   return good ? NULL
               : string_format("the sanitizer cannot use the folder %s, which must be writable and "
                               "not have both kinds of quote in its path",
@@ -137,49 +113,39 @@ static const char *load_library(const char *folder) {
   const char *link = path_join(folder, "libarcher.so");
   if (strpbrk(library, " :") && symlink(library, link) == 0)
     library = link;
-  set("OMP_TOOL_LIBRARIES", string_join(library, ":", get("OMP_TOOL_LIBRARIES")));
+  prepend("OMP_TOOL_LIBRARIES", library);
   // Before OpenMP starts, the library mends some of the sanitizer's ways and checks MPI's calls. And
   // below a launcher or script, a rank must show that it ran even if it never uses OpenMP.
   if (!strpbrk(library, " :"))
     append("LD_PRELOAD", ":", library);
-  set("ARCHER_RECORD_DIR", folder);
+  setenv("ARCHER_RECORD_DIR", folder, true);
   return NULL;
 }
 
-// A Python below an instrumented program is only its helper. PYTHONPATH cannot hold a colon.
-static const char *prepare_python(const struct launch *launch) {
-  if (strchr(launch->folder, ':') || program_is_instrumented(launch->command.items[0]))
-    return NULL;
-  const char *hook = python_install_hook(launch->folder);
-  if (!hook)
-    return string_format("cannot write in %s: %m", launch->folder);
-  set("PYTHONPATH", string_join(hook, ":", get("PYTHONPATH")));
-  return NULL;
-}
-
-const char *environment_prepare(const struct launch *launch) {
-  LIST_FREE(settings);
+const char *environment_prepare(const struct launch *launch, const char *log_folder) {
+  const char *name = launch->command.items[0];
   LIST_EACH (setting, launch->environment)
-    *LIST_ADD(settings) = *setting;
+    putenv((char *)*setting);
   // The library takes the last setting of a name, so the user's others stay.
   if (launch->profile)
     append("ARCHER_OPTIONS", " ", "profile=1");
   if (launch->sample)
     append("ARCHER_OPTIONS", " ", "sample=1");
   // UCX, under most MPIs, and Open MPI patch mmap and its kin in a way that crashes the sanitizer.
-  set_default("UCX_MEM_EVENTS", "no");
-  set_default("OMPI_MCA_memory", "^patcher");
+  setenv("UCX_MEM_EVENTS", "no", false);
+  setenv("OMPI_MCA_memory", "^patcher", false);
   // PMIx otherwise maps its data at the launcher's address, which the sanitizer has taken.
-  set_default("PMIX_MCA_gds", "hash");
-  choose_threads(launch->threads, launch->command.items[0]);
+  setenv("PMIX_MCA_gds", "hash", false);
+  choose_threads(launch->threads, name);
   choose_teams();
-  preload_libomp(launch->command.items[0]);
+  preload_libomp(name);
+  // A Python below an instrumented program is only its helper. PYTHONPATH cannot hold a colon.
+  if (!program_is_instrumented(name) && !strchr(launch->folder, ':')) {
+    const char *hook = python_install_hook(launch->folder);
+    if (!hook)
+      return string_format("cannot write in %s: %m", launch->folder);
+    prepend("PYTHONPATH", hook);
+  }
   const char *error = load_library(launch->folder);
-  error = error ? error : prepare_python(launch);
-  return error ? error : set_sanitizer_options(launch);
-}
-
-void environment_apply(void) {
-  LIST_EACH (setting, settings)
-    putenv((char *)*setting);
+  return error ? error : set_sanitizer_options(launch, log_folder);
 }

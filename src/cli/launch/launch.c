@@ -1,74 +1,61 @@
 #include "launch/launch.h"
 #include "abi/launchers.h"
-#include "binary/binary.h"
-#include "toolchain/compiler.h"
 
 #include <sys/prctl.h>
 
-static void refuse(struct run *run, long status, const char *cause) {
-  run->ending = ENDING_NOT_STARTED;
-  run->status = status;
-  run->unchecked = cause;
+// From LLVM 23 on, the sanitizer expands a % in the path of its log.
+static const char *without_percent(const char *folder) {
+  int descriptor = strchr(folder, '%') ? open(folder, O_PATH | O_CLOEXEC) : -1;
+  return descriptor < 0 ? folder : string_format("/proc/%d/fd/%d", getpid(), descriptor);
 }
 
-static void refuse_for_error(struct run *run, const char *name, int error) {
-  bool absent = error == ENOENT || error == ENOTDIR;
-  const char *cause = strerror(error);
-  if (absent && path_find_program(name))
-    cause = "its interpreter or dynamic loader was not found";
-  else if (absent && !strchr(name, '/') && path_is_file(name))
-    cause = string_format("it is not on PATH; write ./%s", name);
-  refuse(run, absent ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN,
-         string_format("cannot run %s: %s", name, cause));
-}
-
-static bool redirect(const char *path, int flags, int target) {
-  int descriptor = open(path, flags | O_CLOEXEC);
-  return descriptor >= 0 && dup2(descriptor, target) >= 0;
-}
-
-// Returns only on failure, with an errno.
-static int exec_program(const struct launch *launch) {
-  if (launch->input && !redirect(launch->input, O_RDONLY, STDIN_FILENO))
-    return errno;
+// Returns only on failure, with a status and its cause.
+static int exec_program(const struct launch *launch, const char *log_folder, const char **cause) {
+  const char *obstacle = environment_prepare(launch, log_folder);
+  if (launch->input != STDIN_FILENO && dup2(launch->input, STDIN_FILENO) < 0)
+    obstacle = "the copy of standard input is gone";
   LIST_EACH (descriptor, launch->discarded)
-    if (!redirect("/dev/null", O_RDWR, *descriptor))
-      return errno;
-  if (launch->before_exec && !launch->before_exec())
-    return EPERM;
-  environment_apply();
-  char **argv = capture_argv(launch->command);
-  // execvp would hand a binary for another machine to the shell, as a script.
-  const char *path = path_find_program(argv[0]);
-  if (path && binary_open(path))
-    execv(path, argv);
-  else
-    execvp(argv[0], argv);
-  return errno;
+    dup2(open("/dev/null", O_RDWR | O_CLOEXEC), *descriptor);
+  if (!obstacle && launch->before_exec)
+    obstacle = launch->before_exec();
+  if (!obstacle)
+    return capture_exec(launch->command, cause);
+  *cause = string_format("not checked: %s", obstacle);
+  return STATUS_UNCHECKED;
 }
 
-// Gives 0, or an errno. The program stays in our process group, so the terminal gives it input,
-// Ctrl-C and Ctrl-Z itself.
-static int start_program(const struct launch *launch, struct run *run) {
+// The program stays in our process group, so the terminal gives it input, Ctrl-C and Ctrl-Z itself.
+static bool start_program(const struct launch *launch, struct run *run) {
   const sigset_t *mask = supervise_block_signals();
-  int errors[2];
-  if (pipe2(errors, O_CLOEXEC) != 0)
-    return errno;
+  const char *log_folder = without_percent(launch->folder), *cause;
+  // This keeps the program's file open, in case the run removes it.
+  program_is_instrumented(launch->command.items[0]);
+  int causes[2], status;
   fflush(NULL);
-  pid_t pid = fork();
-  int error = pid < 0 ? errno : 0;
+  pid_t pid = pipe2(causes, O_CLOEXEC) == 0 ? fork() : -1;
   if (pid == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, mask, NULL);
-    error = exec_program(launch);
-    _exit(write(errors[1], &error, sizeof error) < 0 ? STATUS_CANNOT_RUN : STATUS_NOT_FOUND);
+    status = exec_program(launch, log_folder, &cause);
+    dprintf(causes[1], "%s", cause);
+    _exit(status);
   }
-  close(errors[1]);
-  if (read(errors[0], &error, sizeof error) > 0)
-    waitpid(pid, NULL, 0);
-  close(errors[0]);
-  run->pid = error ? 0 : pid;
-  return error;
+  if (pid < 0) {
+    run->status = STATUS_CANNOT_RUN;
+    run->unchecked = string_format("cannot run %s: %m", launch->command.items[0]);
+    return false;
+  }
+  close(causes[1]);
+  char text[2 * PATH_MAX];
+  ssize_t size = read(causes[0], text, sizeof text);
+  close(causes[0]);
+  if (size > 0 && waitpid(pid, &status, 0) == pid) {
+    run->status = STATUS_OF(status);
+    run->unchecked = string_slice(text, size);
+    return false;
+  }
+  run->pid = pid;
+  return true;
 }
 
 static void add_limits_of_options(limit_list *limits) {
@@ -91,26 +78,16 @@ static void add_limits_of_options(limit_list *limits) {
 }
 
 int launch_run(const struct launch *launch, struct run *run) {
-  struct text command = {0};
-  LIST_EACH (word, launch->command)
-    text_add_shell_word(&command, *word);
-  run->command = text_finish(&command);
+  run->command = words_quote(launch->command);
   run->rank = job_rank();
   run->job_size = run->rank >= 0 && launcher_rank().job_size > 0 ? launcher_rank().job_size : 0;
   add_limits_of_options(&run->limits);
-
-  const char *cause = environment_prepare(launch);
-  if (cause) {
-    refuse(run, STATUS_UNCHECKED, string_format("not checked: %s", cause));
-    return 0;
-  }
-  int watch = watch_start(launch);
-  int error = start_program(launch, run), interrupt = 0;
-  if (error)
-    refuse_for_error(run, launch->command.items[0], error);
+  int watch = watch_start(launch), interrupt = 0;
+  if (start_program(launch, run))
+    interrupt = supervise_run(launch, run, watch);
   else
-    interrupt = supervise_run(run, launch->timeout, watch);
-  if (!watch_stop())
+    run->ending = ENDING_NOT_STARTED;
+  if (!watch_stop() && run->pid)
     limit_add(&run->limits, LIMIT_LOST_LOG,
               string_format("logs were removed from %s while the program ran; give --out a folder "
                             "that it leaves alone",

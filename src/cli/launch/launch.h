@@ -3,6 +3,7 @@
 
 #include "model/result.h"
 #include "source/source.h"
+#include "toolchain/compiler.h"
 
 struct launch {
   string_list command;
@@ -11,10 +12,11 @@ struct launch {
   double timeout;     // In seconds; 0 for none.
   const struct suppressions *suppressions; // May be NULL.
   string_list environment;                 // NAME=VALUE, over the user's own settings.
-  const char *input;                       // A file for standard input; NULL to pass ours.
+  int input;                               // The descriptor that becomes standard input.
   LIST(int) discarded;                     // Descriptors that the program gets as /dev/null.
   bool profile, sample;                    // These are the library's options.
-  bool (*before_exec)(void);           // Called in the new process, which ends if it gives false.
+  const char *(*before_exec)(void); // Called in the new process; gives why it must end, or NULL.
+  struct pollfd (*feed)(void); // Called while the program runs; gives what to wait for. Or NULL.
   void (*on_record)(const char *path); // Called whenever a process has written its record.
 };
 
@@ -25,7 +27,7 @@ int launch_run(const struct launch *launch, struct run *run);
 // Blocks the signals that are passed on, and gives the mask that the program is to have.
 const sigset_t *supervise_block_signals(void);
 // Waits for the run's process and those below it. Gives the same as launch_run.
-int supervise_run(struct run *run, double timeout, int watch);
+int supervise_run(const struct launch *launch, struct run *run, int watch);
 // Seconds on a clock that never goes back.
 double supervise_now(void);
 
@@ -37,11 +39,9 @@ bool watch_sees_live_process(void);
 // Gives false if a log or record may have been removed.
 bool watch_stop(void);
 
-// Chooses the settings, and puts the files that they name in the run's folder. Gives NULL, or why
-// the run cannot be checked.
-const char *environment_prepare(const struct launch *launch);
-// For the process that is about to become the program.
-void environment_apply(void);
+// For the process that is about to become the program. It also puts the files that the settings
+// name in the run's folder. Gives NULL, or why the run cannot be checked.
+const char *environment_prepare(const struct launch *launch, const char *log_folder);
 // The size of an outermost team in a run without --threads.
 long environment_team_size(void);
 
@@ -64,8 +64,7 @@ bool python_is_worker(const char *run_folder, const struct process *process);
 
 #define SYMBOLIZER_NAME "llvm-symbolizer"
 #define SYMBOLIZER_VARIABLE "ARCHER_SYMBOLIZER"
-// Returns only on failure, with an exit status.
-int symbolizer_exec(char **argv);
+int symbolizer_run(string_list arguments);
 
 typedef LIST(pid_t) pid_list;
 enum proc_field { PROC_PARENT = 4, PROC_START_TIME = 22 };

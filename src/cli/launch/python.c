@@ -1,6 +1,5 @@
 // Lets an ordinary Python load instrumented extensions, by way of sitecustomize.py.
 #include "launch/launch.h"
-#include "toolchain/compiler.h"
 
 #define HOOK_FOLDER "python"
 

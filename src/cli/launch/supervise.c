@@ -76,7 +76,7 @@ static bool reap(struct supervisor *supervisor) {
   while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
     if (pid == run->pid) {
       run->ending = WIFEXITED(status) ? ENDING_EXIT : ENDING_SIGNAL;
-      run->status = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNAL_BASE + WTERMSIG(status);
+      run->status = STATUS_OF(status);
       supervisor->leave_at = supervise_now() + grace_seconds;
     }
   return pid == 0;
@@ -110,11 +110,11 @@ static void enforce_deadlines(struct supervisor *supervisor) {
   }
 }
 
-int supervise_run(struct run *run, double timeout, int watch) {
+int supervise_run(const struct launch *launch, struct run *run, int watch) {
+  double timeout = launch->timeout;
   struct supervisor supervisor = {.run = run,
                                   .timeout_at = timeout > 0 ? supervise_now() + timeout : INFINITY,
                                   .kill_at = INFINITY};
-  struct pollfd sources[] = {{.fd = signals, .events = POLLIN}, {.fd = watch, .events = POLLIN}};
   while (reap(&supervisor)) {
     enforce_deadlines(&supervisor);
     if (!keeps_waiting(&supervisor)) {
@@ -122,6 +122,9 @@ int supervise_run(struct run *run, double timeout, int watch) {
                 "the program left processes running; what they do from now on is not checked");
       break;
     }
+    struct pollfd sources[] = {{signals, POLLIN, 0},
+                               {watch, POLLIN, 0},
+                               launch->feed ? launch->feed() : (struct pollfd){.fd = -1}};
     poll(sources, COUNT_OF(sources), run->ending || timeout > 0 ? POLL_MILLISECONDS : -1);
     watch_update();
     pass_signals_on(&supervisor);

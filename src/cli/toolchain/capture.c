@@ -1,66 +1,47 @@
+// Starts other programs.
 #include "toolchain/compiler.h"
 
-#include <spawn.h>
+#include <elf.h>
+#include <sys/mman.h>
 
-char **capture_argv(string_list words) {
-  char **argv = memory_zeroed((words.count + 1) * sizeof *argv);
-  for (size_t i = 0; i < words.count; i++)
-    argv[i] = (char *)words.items[i];
-  return argv;
-}
-
-// With a descriptor for its output, the child gets no input. Gives 0 or an error number.
-static int spawn(string_list words, int output, pid_t *child) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (output >= 0) {
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  }
-  signal(SIGCHLD, SIG_DFL);
-  char **argv = capture_argv(words);
-  int error = argv[0] ? posix_spawnp(child, argv[0], &actions, NULL, argv, environ) : EINVAL;
-  free(argv);
-  posix_spawn_file_actions_destroy(&actions);
-  return error;
-}
-
-int capture_failure(int status, const char *cause, const char **output) {
-  if (output)
-    *output = cause;
+int capture_exec(string_list words, const char **cause) {
+  SCOPED string_list argv = words_join(words, WORDS(NULL));
+  const char *name = argv.items[0], *path = path_find_program(name);
+  // execvp would hand a binary for another machine to the shell, as a script.
+  if (path && string_after(path_start(path), ELFMAG))
+    execv(path, (char **)argv.items);
   else
+    execvp(name, (char **)argv.items);
+  bool is_absent = errno == ENOENT || errno == ENOTDIR;
+  const char *error = strerror(errno);
+  if (is_absent && path)
+    error = "its interpreter or dynamic loader was not found";
+  else if (is_absent && !strchr(name, '/') && path_is_file(name))
+    error = string_format("it is not on PATH; write ./%s", name);
+  *cause = string_format("cannot run %s: %s", name, error);
+  return is_absent ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+}
+
+int capture_run(string_list words, string_list more, const char **output) {
+  SCOPED string_list command = words_join(words, more);
+  int file = output ? memfd_create("output", MFD_CLOEXEC) : -1, status;
+  signal(SIGCHLD, SIG_DFL);
+  pid_t child = fork();
+  if (child == 0) {
+    if (output) {
+      dup2(file, STDOUT_FILENO);
+      dup2(file, STDERR_FILENO);
+      dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    }
+    const char *cause;
+    status = capture_exec(command, &cause);
     message_print("%s", cause);
-  return status;
-}
-
-static int cannot_run(string_list words, int error, const char **output) {
-  const char *cause = string_format("cannot run %s: %s", words.items[0], strerror(error));
-  return capture_failure(error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN, cause, output);
-}
-
-int capture_run(string_list words, const char **output) {
-  int ends[2] = {-1, -1}, status = -1;
-  pid_t child = 0;
-  int error = output && pipe2(ends, O_CLOEXEC) != 0 ? errno : spawn(words, ends[1], &child);
-  if (output) {
-    close(ends[1]);
-    struct text text = {0};
-    char block[BUFSIZ];
-    for (ssize_t size; (size = read(ends[0], block, sizeof block)) > 0;)
-      text_add_bytes(&text, block, (size_t)size);
-    close(ends[0]);
-    *output = text_finish(&text);
+    _exit(status);
   }
-  if (error || waitpid(child, &status, 0) < 0)
-    return cannot_run(words, error ? error : errno, output);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNAL_BASE + WTERMSIG(status);
-}
-
-int capture_exec(string_list words) {
-  char **argv = capture_argv(words);
-  execvp(words.items[0], argv);
-  int status = cannot_run(words, errno, NULL);
-  free(argv);
-  return status;
+  if (child < 0 || waitpid(child, &status, 0) < 0)
+    message_exit(STATUS_CANNOT_RUN, "cannot run %s: %m", words.items[0]);
+  if (output)
+    *output = path_contents(string_format("/proc/self/fd/%d", file));
+  close(file);
+  return STATUS_OF(status);
 }

@@ -5,12 +5,12 @@
 
 struct language {
   const char *subcommand;
-  const char *variable;       // The environment variable that names the compiler.
-  const char *kinds;          // The drivers, in words.
-  const char *const *drivers; // What to look for on PATH, best first; ends with NULL.
-  const char *packages;       // What to install if none works.
+  const char *variable; // The environment variable that names the compiler.
   const char *suffix;
-  const char *probe; // A program that needs the OpenMP runtime.
+  const char *probe;      // A program that needs the OpenMP runtime.
+  const char *packages;   // What to install if none works.
+  const char *kinds;      // The drivers, in words.
+  const char *drivers[4]; // What to look for on PATH, best first; ends with NULL.
 };
 
 extern const struct language language_c, language_cxx, language_fortran;
@@ -31,29 +31,24 @@ bool compiler_choose(struct compiler *compiler, const struct language *language,
                      const char **error);
 // The plugin for a clang, or NULL with `why_not` saying what the user could change.
 const char *compiler_plugin(const struct compiler *clang, const char **why_not);
-// Makes the checked build that the arguments ask for, and gives the exit status. If `output` is
-// given, it gets what went wrong. Otherwise the compiler has our streams, and may replace us.
-int compiler_run(const struct compiler *compiler, string_list arguments, const char **output);
+// Makes the checked build that the arguments ask for, and gives the exit status.
+int compiler_run(const struct compiler *compiler, string_list arguments);
 // Builds `code` as a checked program at `program`, with its source beside it. False sets `error`.
 bool compiler_build(const struct compiler *compiler, const char *code, const char *program,
                     const char **error);
 
-// Runs a tool, mostly for what it prints.
-// Runs `words`, and gives the status that a shell would. If `output` is given, it gets both streams,
-// and there is no input.
-int capture_run(string_list words, const char **output);
-// Returns only if the program cannot be started.
-int capture_exec(string_list words);
-// Prints the cause, unless `output` is given to take it, and gives `status`.
-int capture_failure(int status, const char *cause, const char **output);
-// A NULL-terminated copy for exec; the caller frees it.
-char **capture_argv(string_list words);
+// These two give the status that a shell would. The first runs `words` followed by `more`. If
+// `output` is given, it gets both streams, and there is no input.
+int capture_run(string_list words, string_list more, const char **output);
+// Returns only if the program cannot be started, and then sets `cause`.
+int capture_exec(string_list words, const char **cause);
 
 // Finds the files that a checked run needs. Each gives NULL if there is none.
 const char *locate_self(void);
-// These two are beside the command in a build tree, or in LIBDIR/archer of its installation.
+// These three are beside the command in a build tree, or in LIBDIR/archer of its installation.
 const char *locate_own_file(const char *name);
 const char *locate_library(void);
+const char *locate_plugin(long version);
 // The libomp that scripts/try unpacks, with its omp.h, if its package would remove another.
 const char *locate_own_libomp(long version);
 // LLVM's OpenMP runtime: ARCHER_LIBOMP, else ours, else the one that the dynamic loader finds.
@@ -63,11 +58,15 @@ const char *locate_symbolizer(void);
 void locate_versions(string_list *found, const char *name);
 
 // Puts command lines together.
-#define WORDS_ADD(list, ...) words_add_array(list, (const char *[]){__VA_ARGS__, NULL})
-
-// `words` ends with NULL.
-void words_add_array(string_list *list, const char *const *words);
+#define WORDS(...)                                                                                 \
+  ((string_list){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
+#define NO_WORDS ((string_list){0})
+#define WORDS_ADD(list, ...) words_add_list(list, WORDS(__VA_ARGS__))
 void words_add_list(string_list *list, string_list more);
+// The caller frees the new list.
+string_list words_join(string_list first, string_list second);
+// As one line for a POSIX shell. NULL counts as the empty word.
+const char *words_quote(string_list list);
 // The first word that equals `word`, or NULL.
 const char **words_find(string_list list, const char *word);
 // Adds the words of a line as gcc and clang read them from a response file: quotes of either kind keep

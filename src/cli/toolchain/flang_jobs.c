@@ -2,12 +2,8 @@
 
 bool jobs_ask(struct jobs *jobs, string_list command) {
   *jobs = (struct jobs){0};
-  string_list query = {0};
-  words_add_list(&query, command);
-  WORDS_ADD(&query, "-###");
   const char *at;
-  bool accepted = capture_run(query, &at) == 0;
-  LIST_FREE(query);
+  bool accepted = capture_run(command, WORDS("-###"), &at) == 0;
   struct text banner = {0}, diagnostics = {0};
   while (*at) {
     if (string_after(at, " \"")) {
@@ -15,8 +11,8 @@ bool jobs_ask(struct jobs *jobs, string_list command) {
       continue;
     }
     const char *line = string_slice(at, strcspn(at, "\n") + 1);
-    static const char *const kinds[] = {"error: ", "warning: ", "note: ", NULL};
-    text_add(string_has_any(line, kinds) ? &diagnostics : &banner, line);
+    bool is_diagnostic = string_has_any(line, STRING_ARRAY("error: ", "warning: ", "note: "));
+    text_add(is_diagnostic ? &diagnostics : &banner, line);
     at += strlen(line);
   }
   jobs->banner = text_finish(&banner);

@@ -7,15 +7,18 @@
 enum { OLDEST_LLVM = 10, NEWEST_LLVM = 40 };
 
 const char *locate_self(void) {
-  return path_resolve("/proc/self/exe");
+  const char *self = path_read_link("/proc/self/exe");
+  return self ? self : program_invocation_name;
 }
 
 const char *locate_own_file(const char *name) {
-  static const char *const places[] = {".", ARCHER_BIN_TO_LIB "/archer"};
-  const char *self = locate_self(), *found = NULL;
-  for (size_t i = 0; self && !found && i < COUNT_OF(places); i++)
-    found = path_resolve(path_join(path_join(path_folder(self), places[i]), name));
-  return found;
+  const char *folder = path_folder(locate_self()), *beside = path_resolve(path_join(folder, name));
+  return beside ? beside
+                : path_resolve(string_format("%s/" ARCHER_BIN_TO_LIB "/archer/%s", folder, name));
+}
+
+const char *locate_plugin(long version) {
+  return locate_own_file(string_format("plugin-%ld.so", version));
 }
 
 const char *locate_library(void) {
@@ -59,12 +62,11 @@ void locate_versions(string_list *found, const char *name) {
 
 const char *locate_symbolizer(void) {
   // A newer one reads all that an older one does, and the plain name is often the oldest.
-  string_list found = {0};
+  SCOPED string_list found = {0};
   locate_versions(&found, "llvm-symbolizer");
   const char *path = found.count ? found.items[0] : NULL;
   if (found.count > 1 && string_is(path_name(path), "llvm-symbolizer") &&
       string_after(path_resolve(path), "/usr/lib/llvm-"))
     path = found.items[1];
-  LIST_FREE(found);
   return path;
 }

@@ -2,18 +2,17 @@
 #include "toolchain/flags.h"
 
 bool plugin_loads(const struct compiler *compiler, const char *plugin) {
-  string_list command = {0};
-  words_add_list(&command, compiler->words);
-  WORDS_ADD(&command, plugin);
-  const char *cache = cache_file("plugin", command, compiler->macros), *output;
-  command.items[command.count - 1] = string_format("-fpass-plugin=%s", plugin);
-  WORDS_ADD(&command, "-w", "-S", "-x", compiler->family == FAMILY_FLANG ? "f95" : "c", "-", "-o",
-            "-");
-  bool is_known = cache_read(cache), loads = is_known || capture_run(command, &output) == 0;
-  if (loads && !is_known)
-    cache_write(cache, plugin);
-  LIST_FREE(command);
-  return loads;
+  SCOPED string_list files = words_join(compiler->words, WORDS(plugin));
+  const char *cache = cache_file(files, compiler->macros), *output;
+  if (*path_start(cache))
+    return true;
+  const char *option = string_format("-fpass-plugin=%s", plugin);
+  const char *language = compiler->family == FAMILY_FLANG ? "f95" : "c";
+  if (capture_run(compiler->words, WORDS(option, "-w", "-S", "-x", language, "-", "-o", "-"),
+                  &output))
+    return false;
+  output_file_write(cache, plugin);
+  return true;
 }
 
 const char *compiler_plugin(const struct compiler *clang, const char **why_not) {
@@ -21,7 +20,7 @@ const char *compiler_plugin(const struct compiler *clang, const char **why_not) 
   if (string_is(getenv("ARCHER_PLUGIN"), "0"))
     return NULL;
   long version = clang->clang_version;
-  const char *plugin = locate_own_file(string_format("plugin-%ld.so", version));
+  const char *plugin = locate_plugin(version);
   if (plugin && plugin_loads(clang, plugin))
     return plugin;
   if (plugin)

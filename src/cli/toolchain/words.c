@@ -1,20 +1,26 @@
 #include "toolchain/compiler.h"
 
-void words_add_array(string_list *list, const char *const *words) {
-  for (; *words; words++)
-    *LIST_ADD(*list) = *words;
-}
-
 void words_add_list(string_list *list, string_list more) {
   LIST_EACH (word, more)
     *LIST_ADD(*list) = *word;
 }
 
+string_list words_join(string_list first, string_list second) {
+  string_list both = {0};
+  words_add_list(&both, first);
+  words_add_list(&both, second);
+  return both;
+}
+
 const char **words_find(string_list list, const char *word) {
-  LIST_EACH (item, list)
-    if (string_is(*item, word))
-      return item;
-  return NULL;
+  return LIST_FIND(item, list, string_is(*item, word));
+}
+
+const char *words_quote(string_list list) {
+  struct text line = {0};
+  LIST_EACH (word, list)
+    text_add_shell_word(&line, *word ? *word : "");
+  return text_finish(&line);
 }
 
 const char *words_read_line(string_list *list, const char *at) {
