@@ -51,4 +51,15 @@
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
+#include <cerrno>
+#include <deque>
+#include <map>
+#include <set>
+
 using namespace llvm;
+
+// Empty for an indirect call, and for what is no call.
+inline StringRef calleeName(const Value *value) {
+  auto *call = dyn_cast<CallBase>(value);
+  return call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
+}

@@ -5,13 +5,24 @@
 
 namespace archer {
 
-// lanes.cpp: before any optimization, has each access of a `simd` loop leave a mark.
-bool markLanes(Function &function);
-// iterations.cpp: then gives worksharing loops a copy that leaves marks.
-bool markIterations(Function &function, const TargetLibraryInfo &library);
+// table.cpp. Before any optimization: the facts about constructs, their variables, and accesses.
+class Constructs;
+void writeFacts(Module &module, const Constructs &constructs);
+// After inlining: that the function has the plugin's checks, and where it starts regions.
+void recordSites(Function &function);
 
-// synchronization-free.cpp. Code is synchronization-free if it cannot synchronize, start a thread or throw. Within synchronization-free code TSan
-// gives every access the same clock, and whether the thread is being checked cannot change.
+// lanes.cpp: has each access of a `simd` loop leave a mark.
+void markLanes(Function &function);
+// iterations.cpp: then gives worksharing loops a copy that leaves marks.
+void markIterations(Function &function, const TargetLibraryInfo &library);
+
+// copyin.cpp: has flang's `copyin` spare the primary thread's copy, which the others are reading.
+void skipSelfCopies(Module &module);
+// statics.cpp: keeps the optimizer from removing a static or saved variable, and its race with it.
+void keepStatics(Module &module);
+
+// synchronization.cpp. Code is synchronization-free if it cannot synchronize, start a thread or
+// throw. All of its accesses have one clock, and whether the thread is checked cannot change in it.
 class SyncFree {
 public:
   using LibraryInfo = function_ref<const TargetLibraryInfo &(Function &)>;

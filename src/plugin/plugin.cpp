@@ -1,18 +1,15 @@
 // Takes over the checking of plain accesses from TSan's pass, which keeps atomics and call stacks.
 // It runs after inlining but before the vectorizers, so it sees the program's own accesses at their
 // own lines, and the loops that it leaves free of calls are vectorized as usual.
+#include "describe/constructs.h"
 #include "describe/marks.h"
-#include "describe/table.h"
 #include "passes.h"
-#include "prepare/prepare.h"
 
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Plugins/PassPlugin.h"
 #else
 #include "llvm/Passes/PassPlugin.h"
 #endif
-
-#include <cerrno>
 
 namespace archer {
 namespace {
@@ -165,28 +162,38 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
   }
 };
 
-struct MarkLoopsPass : PassInfoMixin<MarkLoopsPass> {
+bool runsInFlang() {
+  return StringRef(program_invocation_short_name).starts_with("flang");
+}
+
+// What must precede the optimizer, which would take away variables, loops and accesses.
+struct DescribePass : PassInfoMixin<DescribePass> {
   static bool isRequired() { return true; }
+
   static PreservedAnalyses run(Module &module, ModuleAnalysisManager &manager) {
-    auto &ofFunctions = manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
-    bool changed = false;
-    for (Function &function : make_filter_range(module, isSanitized)) {
-      changed |= markLanes(function);
-      changed |= markIterations(function, ofFunctions.getResult<TargetLibraryAnalysis>(function));
+    // When flang's IR comes to clang it is optimized, and has been described.
+    bool isSecondPass = StringRef(module.getModuleInlineAsm()).contains(FACTS_SECTION) ||
+                        (isFromFlang(module) && !runsInFlang());
+    if (!isSecondPass) {
+      Constructs constructs(module);
+      writeFacts(module, constructs);
     }
-    return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    auto &ofFunctions = manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    for (Function &function : make_filter_range(module, isSanitized)) {
+      markLanes(function);
+      markIterations(function, ofFunctions.getResult<TargetLibraryAnalysis>(function));
+    }
+    skipSelfCopies(module);
+    keepStatics(module);
+    return PreservedAnalyses::none();
   }
 };
 
 void registerPasses(PassBuilder &builder) {
-  builder.registerPipelineStartEPCallback([](ModulePassManager &passes, auto...) {
-    passes.addPass(DescribePass());
-    passes.addPass(MarkLoopsPass());
-    passes.addPass(SkipSelfCopiesPass());
-    passes.addPass(KeepStaticsPass());
-  });
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, auto...) { passes.addPass(DescribePass()); });
   // flang's IR goes on to clang, which does the rest.
-  if (StringRef(program_invocation_short_name).starts_with("flang"))
+  if (runsInFlang())
     return;
   builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &passes, auto...) { passes.addPass(InstrumentPass()); });

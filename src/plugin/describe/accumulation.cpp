@@ -2,8 +2,6 @@
 // with one associative operation, and nothing else sees the running value.
 #include "describe/constructs.h"
 
-using namespace llvm;
-
 namespace archer {
 namespace {
 

@@ -1,13 +1,5 @@
 #include "describe/constructs.h"
 
-#include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/IR/Dominators.h"
-
-using namespace llvm;
-
 namespace archer {
 namespace {
 
@@ -65,7 +57,24 @@ SmallVector<const Instruction *> freshStarts(const Construct &construct, bool ha
   return starts;
 }
 
-// The variables and parameters of a function, with the compiler's own, such as `.omp.iv`.
+} // namespace
+
+void visitDeclarations(Function &function, DeclarationVisitor visit) {
+  // When clang is to optimize, it has already turned most declarations into tracked assignments.
+  for (Instruction &instruction : instructions(function)) {
+#if LLVM_VERSION_MAJOR >= 19
+    for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange()))
+      if (!record.isDbgValue())
+        visit(record.getVariable(), record.getAddress(), record.getExpression());
+#else
+    if (auto *assign = dyn_cast<DbgAssignIntrinsic>(&instruction))
+      visit(assign->getVariable(), assign->getAddress(), assign->getExpression());
+    else if (auto *declare = dyn_cast<DbgDeclareInst>(&instruction))
+      visit(declare->getVariable(), declare->getAddress(), declare->getExpression());
+#endif
+  }
+}
+
 SmallVector<Declaration> declarationsIn(Function &function) {
   SmallVector<Declaration> declarations;
   SmallPtrSet<const Value *, 32> seen;
@@ -80,23 +89,9 @@ SmallVector<Declaration> declarationsIn(Function &function) {
     if (address && address->getType()->isPointerTy() && seen.insert(address).second)
       declarations.push_back({variable, address, sizeOfType(variable)});
   };
-  // When clang is to optimize, it has already turned most declarations into tracked assignments.
-  for (Instruction &instruction : instructions(function)) {
-#if LLVM_VERSION_MAJOR >= 19
-    for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange()))
-      if (!record.isDbgValue())
-        add(record.getVariable(), record.getAddress(), record.getExpression());
-#else
-    if (auto *assign = dyn_cast<DbgAssignIntrinsic>(&instruction))
-      add(assign->getVariable(), assign->getAddress(), assign->getExpression());
-    else if (auto *declare = dyn_cast<DbgDeclareInst>(&instruction))
-      add(declare->getVariable(), declare->getAddress(), declare->getExpression());
-#endif
-  }
+  visitDeclarations(function, add);
   return declarations;
 }
-
-} // namespace
 
 bool isFromFlang(const Module &module) {
   return any_of(module.debug_compile_units(),
@@ -255,6 +250,18 @@ void Constructs::trace(const Declaration &declaration, const AddressUses &uses,
       trace(declaration, *use.inner, steps);
       steps.pop_back();
     }
+}
+
+StringRef Constructs::rootName(const Value *pointer) const {
+  for (;;) {
+    pointer = getUnderlyingObject(pointer);
+    auto *call = dyn_cast<CallBase>(pointer);
+    bool isMethod = call && calleeName(call).starts_with("_ZN") && !call->arg_empty() &&
+                    call->getArgOperand(0)->getType()->isPointerTy();
+    if (!names.lookup(pointer).empty() || !(isMethod || isa<LoadInst>(pointer)))
+      return names.lookup(pointer);
+    pointer = cast<Instruction>(pointer)->getOperand(0);
+  }
 }
 
 Constructs::Constructs(Module &module) : finder(isFromFlang(module)) {

@@ -3,15 +3,7 @@
 #pragma once
 
 #include "abi/facts.h"
-
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
-
-#include <deque>
-#include <map>
+#include "llvm.h"
 
 namespace archer {
 
@@ -19,7 +11,7 @@ namespace archer {
 // are handed its address. Only uses that are understood are listed as such; any other is an escape.
 
 // Whether the compiler made the function out of a construct.
-bool isOutlined(const llvm::Function &function);
+bool isOutlined(const Function &function);
 
 struct AddressUse;
 
@@ -30,19 +22,19 @@ struct ValueFlow {
 };
 
 struct AddressUses {
-  llvm::SmallVector<llvm::Value *, 1> addresses; // The variable's, as this function knows it.
-  llvm::Function *function = nullptr;            // Null for a global, whose uses are in many.
+  SmallVector<Value *, 1> addresses; // The variable's, as this function knows it.
+  Function *function = nullptr;      // Null for a global, whose uses are in many.
   std::vector<AddressUse> list;
   bool mayRead = false, mayWrite = false, escapes = false;
 
   // Follows the variable, of `size` bytes, from each of `starts` to a return or to a block for
   // which `isEnd` holds.
-  ValueFlow flowFrom(llvm::ArrayRef<const llvm::Instruction *> starts, uint64_t size,
-                     llvm::function_ref<bool(const llvm::BasicBlock *)> isEnd = nullptr) const;
+  ValueFlow flowFrom(ArrayRef<const Instruction *> starts, uint64_t size,
+                     function_ref<bool(const BasicBlock *)> isEnd = nullptr) const;
   ValueFlow flowThroughFunction(uint64_t size) const;
 
 private:
-  mutable llvm::SmallDenseMap<uint64_t, ValueFlow, 1> flowsBySize;
+  mutable SmallDenseMap<uint64_t, ValueFlow, 1> flowsBySize;
 };
 
 struct AddressUse {
@@ -53,7 +45,7 @@ struct AddressUse {
     Passes,          // To a function, a region or a task, which `inner` describes.
     Escapes,
   } kind;
-  llvm::Instruction *at;
+  Instruction *at;
   uint64_t leadingBytes = 0; // How many it covers from the variable's start; 0 if it is elsewhere.
   const AddressUses *inner = nullptr;
 
@@ -67,42 +59,47 @@ struct AddressUse {
 class UseFinder {
 public:
   explicit UseFinder(bool isFortran) : isFortran(isFortran) {}
-  const AddressUses &of(llvm::Value *address) { return *find({address}); }
+  const AddressUses &of(Value *address) { return *find({address}); }
 
 private:
-  const AddressUses *find(llvm::ArrayRef<llvm::Value *> addresses);
-  void follow(llvm::Value *pointer, bool atStart, AddressUses &uses);
-  AddressUse useByCall(llvm::CallBase &call, unsigned position, bool atStart);
-  AddressUse useByCapture(llvm::StoreInst &store, bool atStart);
-  AddressUse passTo(llvm::CallBase &call, llvm::ArrayRef<llvm::Value *> addresses, bool atStart);
+  const AddressUses *find(ArrayRef<Value *> addresses);
+  void follow(Value *pointer, bool atStart, AddressUses &uses);
+  AddressUse useByCall(CallBase &call, unsigned position, bool atStart);
+  AddressUse useByCapture(StoreInst &store, bool atStart);
+  AddressUse passTo(CallBase &call, ArrayRef<Value *> addresses, bool atStart);
 
-  std::map<const llvm::Value *, AddressUses> found;
-  llvm::SmallVector<const llvm::Value *> inProgress;
+  std::map<const Value *, AddressUses> found;
+  SmallVector<const Value *> inProgress;
   bool isFortran;
 };
 
-// Empty for an indirect call, and for what is no call.
-llvm::StringRef calleeName(const llvm::Value *value);
 // The function that holds the body of the region or task that a call starts; or null.
-llvm::Function *bodyStartedBy(const llvm::CallBase &call);
+Function *bodyStartedBy(const CallBase &call);
 // `std::max` or `std::min` of two numbers.
-accumulation standardExtreme(const llvm::Value *call);
+accumulation standardExtreme(const Value *call);
 
 // accumulation.cpp: the operation, if these uses of a number do nothing but fold values into it.
-accumulation accumulationOf(llvm::ArrayRef<const AddressUse *> uses, uint64_t size, bool isSigned);
+accumulation accumulationOf(ArrayRef<const AddressUse *> uses, uint64_t size, bool isSigned);
 
 // constructs.cpp: the constructs, and the variables that they use.
 
 struct Declaration {
-  const llvm::DIVariable *debug;
-  llvm::Value *address; // A stack slot, a global, a Fortran dummy argument, or a task's copy.
-  uint64_t size;        // In bytes; UINT64_MAX if that is not constant.
+  const DIVariable *debug;
+  Value *address; // A stack slot, a global, a Fortran dummy argument, or a task's copy.
+  uint64_t size;  // In bytes; UINT64_MAX if that is not constant.
 };
+
+// Visits what the debug information says of the addresses of a function's variables.
+using DeclarationVisitor =
+    function_ref<void(const DILocalVariable *, Value *, const DIExpression *)>;
+void visitDeclarations(Function &function, DeclarationVisitor visit);
+// The variables and parameters of a function, with the compiler's own, such as `.omp.iv`.
+SmallVector<Declaration> declarationsIn(Function &function);
 
 struct ConstructVariable {
   Declaration declaration;
   bool isCopy; // A clause or a rule made it: private, firstprivate, reduction, a loop's index.
-  llvm::SmallVector<const AddressUse *> inside;
+  SmallVector<const AddressUse *> inside;
   unsigned flags = 0; // Of abi/facts.h. All but READ and WRITTEN are for the whole variable.
   accumulation accumulates = ACCUMULATES_NOT;
 };
@@ -110,18 +107,18 @@ struct ConstructVariable {
 // A combined construct is several, with one line.
 struct Construct {
   construct_kind kind;
-  llvm::Function *function; // The one that holds its body.
-  llvm::CallBase *start;    // The call that forks the team or allocates the task; null for a loop.
+  Function *function; // The one that holds its body.
+  CallBase *start;    // The call that forks the team or allocates the task; null for a loop.
   // For a loop (`for`, `distribute`, `taskloop`, `simd`), the body is that of one iteration.
-  llvm::BasicBlock *entry, *exit = nullptr; // `exit` is null unless it is a loop.
+  BasicBlock *entry, *exit = nullptr; // `exit` is null unless it is a loop.
   // NOLINTBEGIN(readability-redundant-member-init): they may be left out of a braced list.
-  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> blocks = {};
-  const llvm::DIFile *file = nullptr;
+  SmallPtrSet<const BasicBlock *, 16> blocks = {};
+  const DIFile *file = nullptr;
   unsigned line = 0, lastLine = 0;
-  llvm::SmallVector<ConstructVariable, 0> variables = {}; // Those that the body uses.
+  SmallVector<ConstructVariable, 0> variables = {}; // Those that the body uses.
   // NOLINTEND(readability-redundant-member-init)
 
-  bool contains(const llvm::Instruction *instruction) const {
+  bool contains(const Instruction *instruction) const {
     return blocks.contains(instruction->getParent());
   }
 };
@@ -129,32 +126,32 @@ struct Construct {
 // It points into the module, and is valid until that changes.
 class Constructs {
 public:
-  explicit Constructs(llvm::Module &module);
+  explicit Constructs(Module &module);
   const std::deque<Construct> &all() const { return constructs; }
-  // The name of the variable that has this address, in any function of a construct; or empty.
-  llvm::StringRef nameOf(const llvm::Value *address) const { return names.lookup(address); }
+  // The name of the variable from which an address is reached, through members, elements, pointers
+  // and calls such as `operator[]`; or empty.
+  StringRef rootName(const Value *pointer) const;
 
 private:
   // One of the calls by which a variable came from its declaration to a construct.
   struct Step {
     const AddressUses *uses;
-    const llvm::Instruction *call;
+    const Instruction *call;
   };
-  void addRegions(llvm::Function &function);
-  void addLoops(llvm::Function &function, llvm::ArrayRef<Declaration> declarations);
-  void add(Construct construct, const llvm::DIFile *file, unsigned line);
-  void trace(const Declaration &declaration, const AddressUses &uses,
-             llvm::SmallVectorImpl<Step> &steps);
+  void addRegions(Function &function);
+  void addLoops(Function &function, ArrayRef<Declaration> declarations);
+  void add(Construct construct, const DIFile *file, unsigned line);
+  void trace(const Declaration &declaration, const AddressUses &uses, SmallVectorImpl<Step> &steps);
   void judge(const Construct &construct, ConstructVariable &variable, const AddressUses &uses,
-             llvm::ArrayRef<Step> steps);
+             ArrayRef<Step> steps);
 
   std::deque<Construct> constructs;
-  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<Construct *>> byFunction;
-  llvm::DenseMap<const llvm::Value *, llvm::StringRef> names;
+  DenseMap<const Function *, SmallVector<Construct *>> byFunction;
+  DenseMap<const Value *, StringRef> names;
   UseFinder finder;
 };
 
-bool isFromFlang(const llvm::Module &module);
+bool isFromFlang(const Module &module);
 
 // reach.cpp: whether a construct may reach a global other than by naming it in its own body.
 bool mayReachIndirectly(const Construct &construct, const AddressUses &global);

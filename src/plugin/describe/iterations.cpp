@@ -11,15 +11,10 @@ namespace {
 
 enum { MostInstructions = 2500, LargestInlinedVariable = 256 };
 
-StringRef calledName(const Instruction &instruction) {
-  auto *call = dyn_cast<CallBase>(&instruction);
-  return call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
-}
-
 // A static schedule with a chunk size fixes each iteration's thread, and programs rely on that.
 bool dealsFreely(const Instruction &instruction) {
   enum { Schedule = 2, Modifiers = 3 << 29, Static = 34, Dynamic = 35, Guided = 36 };
-  StringRef name = calledName(instruction);
+  StringRef name = calleeName(&instruction);
   bool deals =
       name.starts_with("__kmpc_for_static_init") || name.starts_with("__kmpc_dispatch_init");
   auto *schedule = deals ? dyn_cast<ConstantInt>(instruction.getOperand(Schedule)) : nullptr;
@@ -28,7 +23,7 @@ bool dealsFreely(const Instruction &instruction) {
 
 // A copy of a construct would be a second construct to every other check.
 bool isCopyable(const Instruction &instruction) {
-  StringRef name = calledName(instruction);
+  StringRef name = calleeName(&instruction);
   auto *call = dyn_cast<CallBase>(&instruction);
   bool isConstruct = name.starts_with("__kmpc_") && !name.ends_with("thread_num") &&
                      !name.ends_with("critical") && !name.contains("threadprivate");
@@ -39,12 +34,12 @@ bool isCopyable(const Instruction &instruction) {
 // The variable in which the runtime leaves the first iteration of the thread's share or chunk.
 AllocaInst *lowerBoundOf(CallBase &init) {
   enum { OfStaticInit = 4, OfDispatchNext = 3 };
-  if (calledName(init).contains("static"))
+  if (calleeName(&init).contains("static"))
     return dyn_cast<AllocaInst>(init.getArgOperand(OfStaticInit));
   for (BasicBlock *block : {init.getParent(), init.getParent()->getSingleSuccessor()})
     if (block)
       for (Instruction &each : *block)
-        if (calledName(each).starts_with("__kmpc_dispatch_next"))
+        if (calleeName(&each).starts_with("__kmpc_dispatch_next"))
           return dyn_cast<AllocaInst>(each.getOperand(OfDispatchNext));
   return nullptr;
 }
@@ -222,7 +217,7 @@ void markLoop(const WorksharingLoop &loop, CallBase &init, const TargetLibraryIn
       Value *number = builder.CreateLoad(loop.counter->getAllocatedType(), loop.counter);
       if (loop.lowerBound)
         number = builder.CreateAdd(number, builder.CreateLoad(number->getType(), loop.lowerBound));
-      bool hasChunks = !calledName(init).contains("static");
+      bool hasChunks = !calleeName(&init).contains("static");
       iteration_mark known = {
           {MARK_ITERATION, false}, hasChunks, !hasChunks && hasConstantCount(init), false, 0};
       choice->setCondition(builder.CreateIsNotNull(
@@ -236,11 +231,11 @@ void markLoop(const WorksharingLoop &loop, CallBase &init, const TargetLibraryIn
 
 } // namespace
 
-bool markIterations(Function &function, const TargetLibraryInfo &library) {
+void markIterations(Function &function, const TargetLibraryInfo &library) {
   SmallVector<WeakVH> inits;
   for (Instruction &instruction : instructions(function)) {
     if (isMark(instruction, MARK_ITERATION))
-      return false;
+      return;
     if (dealsFreely(instruction))
       inits.push_back(&instruction);
   }
@@ -252,7 +247,6 @@ bool markIterations(Function &function, const TargetLibraryInfo &library) {
     if (loop && isCopyable(*loop))
       markLoop(*loop, *init, library);
   }
-  return !inits.empty();
 }
 
 } // namespace archer

@@ -1,6 +1,7 @@
 // Has the accesses of each `simd` loop tell the library their iteration, so that it can find a
 // dependence between lanes. This must precede the optimizer, which removes such dependences or
 // relies on their absence.
+#include "describe/constructs.h"
 #include "describe/marks.h"
 #include "passes.h"
 
@@ -9,25 +10,6 @@ namespace {
 
 // Only debug information tells the user's variables from the copies that clauses make.
 using Declarations = DenseMap<const Value *, const DILocalVariable *>;
-
-Declarations findDeclarations(Function &function) {
-  Declarations found;
-  for (Instruction &instruction : instructions(function))
-#if LLVM_VERSION_MAJOR >= 19
-    for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
-      if (record.isDbgDeclare())
-        found[record.getVariableLocationOp(0)] = record.getVariable();
-      else if (record.isDbgAssign() && isa_and_nonnull<AllocaInst>(record.getAddress()))
-        found[record.getAddress()] = record.getVariable();
-    }
-#else
-    if (auto *declare = dyn_cast<DbgDeclareInst>(&instruction))
-      found[declare->getAddress()] = declare->getVariable();
-    else if (auto *assign = dyn_cast<DbgAssignIntrinsic>(&instruction))
-      found[assign->getAddress()] = assign->getVariable();
-#endif
-  return found;
-}
 
 bool isSharedByLanes(const DILocalVariable *variable, const Loop &loop) {
   DebugLoc start = loop.getStartLoc();
@@ -141,33 +123,33 @@ void markLoop(Loop &loop, const LoopInfo &loops, Instruction &counter,
 
 } // namespace
 
-bool markLanes(Function &function) {
+void markLanes(Function &function) {
   auto isAnnotated = [](const BasicBlock &block) {
     return block.getTerminator()->hasMetadata(LLVMContext::MD_loop);
   };
   auto isMarked = [](const Instruction &each) { return isMark(each, MARK_SIMD_LOOP); };
   if (none_of(function, isAnnotated) || any_of(instructions(function), isMarked))
-    return false;
+    return;
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
-  Declarations declarations = findDeclarations(function);
-  bool changed = false;
+  Declarations declarations;
+  visitDeclarations(function, [&](const DILocalVariable *variable, Value *address, auto) {
+    if (address && !isa<UndefValue>(address))
+      declarations[address] = variable;
+  });
   for (Loop *loop : loops.getLoopsInPreorder()) {
     Instruction *counter = findCounter(*loop, declarations);
     auto isSimd = [&](const Loop *inner) { return findCounter(*inner, declarations); };
     if (counter && loop->getLoopPreheader() && safeLength(*loop) > 1 &&
         count_if(loop->getLoopsInPreorder(), isSimd) == 1 &&
         !hasPrivateHeapMemory(*loop, declarations) &&
-        !(isa<PHINode>(counter) && allocates(function))) {
+        !(isa<PHINode>(counter) && allocates(function)))
       markLoop(*loop, loops, *counter, declarations);
-      changed = true;
-    }
     // flang would warn that it cannot vectorize the loop. clang is still free to, in the unchecked clone.
     if (isa_and_nonnull<PHINode>(counter))
       loop->setLoopID(makePostTransformationMetadata(function.getContext(), loop->getLoopID(),
                                                      {"llvm.loop.vectorize.enable"}, {}));
   }
-  return changed;
 }
 
 } // namespace archer

@@ -5,11 +5,6 @@ namespace {
 
 constexpr StringRef PassiveMarkName = "archer.mark.passive", ActiveMarkName = "archer.mark.active";
 
-StringRef nameOfCallee(const Instruction &instruction) {
-  auto *call = dyn_cast<CallInst>(&instruction);
-  return call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
-}
-
 FunctionCallee declareMark(Module &module, StringRef name) {
   IRBuilder<> builder(module.getContext());
   Type *pointer = builder.getPtrTy(), *word = builder.getInt64Ty();
@@ -52,11 +47,11 @@ CallInst *addMark(IRBuilder<> &builder, MarkRole role, ArrayRef<uint8_t> known, 
 }
 
 bool isPassiveMark(const Instruction &instruction) {
-  return nameOfCallee(instruction) == PassiveMarkName;
+  return calleeName(&instruction) == PassiveMarkName;
 }
 
 bool isMark(const Instruction &instruction) {
-  return isPassiveMark(instruction) || nameOfCallee(instruction) == ActiveMarkName;
+  return isPassiveMark(instruction) || calleeName(&instruction) == ActiveMarkName;
 }
 
 bool isMark(const Instruction &instruction, mark_kind kind) {

@@ -3,8 +3,6 @@
 // another file has made.
 #include "describe/constructs.h"
 
-using namespace llvm;
-
 namespace archer {
 namespace {
 

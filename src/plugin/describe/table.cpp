@@ -1,20 +1,6 @@
 // The records are written as assembly, since IR cannot ask for a section that is never loaded.
-#include "describe/table.h"
 #include "describe/constructs.h"
-
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
-#include "llvm/TargetParser/Triple.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
-
-#include <cerrno>
-#include <set>
-
-using namespace llvm;
+#include "passes.h"
 
 namespace archer {
 namespace {
@@ -68,7 +54,8 @@ std::string asAssembly(StringRef bytes) {
 
 class TableWriter {
 public:
-  explicit TableWriter(Module &module) : module(module), constructs(module) {
+  TableWriter(Module &module, const Constructs &constructs)
+      : module(module), constructs(constructs) {
     for (const Construct &construct : constructs.all())
       if (isInnermostOfItsLine(construct))
         addConstruct(construct);
@@ -124,19 +111,6 @@ private:
     }
   }
 
-  // Goes back through members, elements, pointers, and calls such as `operator[]`.
-  StringRef rootName(const Value *pointer) const {
-    for (;;) {
-      pointer = getUnderlyingObject(pointer);
-      auto *call = dyn_cast<CallBase>(pointer);
-      bool isMethod = call && calleeName(call).starts_with("_ZN") && !call->arg_empty() &&
-                      call->getArgOperand(0)->getType()->isPointerTy();
-      if (!constructs.nameOf(pointer).empty() || !(isMethod || isa<LoadInst>(pointer)))
-        return constructs.nameOf(pointer);
-      pointer = cast<Instruction>(pointer)->getOperand(0);
-    }
-  }
-
   void addAccesses(Function &function) {
     SmallPtrSet<const Value *, 32> registers;
     for (Instruction &instruction : instructions(function)) {
@@ -148,12 +122,12 @@ private:
         continue;
       fact_place place = {digestOf(at->getFile()), at->getLine()};
       add(FACT_ACCESS, access_record{place, uint16_t(at->getColumn()), isa<StoreInst>(instruction)},
-          rootName(pointer));
+          constructs.rootName(pointer));
     }
   }
 
   const Module &module;
-  Constructs constructs;
+  const Constructs &constructs;
   DenseMap<const DIFile *, uint64_t> digests;
 };
 
@@ -179,14 +153,10 @@ void emitSite(IRBuilder<> &builder, site_kind kind, const Twine &start, const DI
 
 } // namespace
 
-PreservedAnalyses DescribePass::run(Module &module, ModuleAnalysisManager &) {
-  // When flang's IR comes to clang it is optimized, and already has its table.
-  bool isSecondPass =
-      StringRef(module.getModuleInlineAsm()).contains(FACTS_SECTION) ||
-      (isFromFlang(module) && !StringRef(program_invocation_short_name).starts_with("flang"));
+void writeFacts(Module &module, const Constructs &constructs) {
   std::string text;
-  if (!isSecondPass && hasElfAssembler(module))
-    for (const std::string &record : TableWriter(module).records)
+  if (hasElfAssembler(module))
+    for (const std::string &record : TableWriter(module, constructs).records)
       text += asAssembly(record);
   // Some linkers refuse a section of which only a part is tied to code. So these records, which
   // hold whatever is inlined or dropped, are tied to a byte that the linker must retain.
@@ -194,7 +164,6 @@ PreservedAnalyses DescribePass::run(Module &module, ModuleAnalysisManager &) {
     module.appendModuleInlineAsm(".pushsection .text.archer,\"axR\",%progbits\nnop\n.popsection\n"
                                  ".pushsection " FACTS_SECTION ",\"o\",%progbits,.text.archer\n" +
                                  text + ".popsection");
-  return PreservedAnalyses::all();
 }
 
 void recordSites(Function &function) {

@@ -1,7 +1,5 @@
 #include "describe/constructs.h"
 
-using namespace llvm;
-
 namespace archer {
 namespace {
 
@@ -57,11 +55,6 @@ CallBase *receiverOf(Value *record) {
 }
 
 } // namespace
-
-StringRef calleeName(const Value *value) {
-  auto *call = dyn_cast<CallBase>(value);
-  return call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
-}
 
 bool isOutlined(const Function &function) {
   StringRef name = function.getName();

@@ -1,6 +1,6 @@
-// A unchecked clone lies in the same function as the code that it copies, so symbols, stacks and variables are
-// those of a build without the plugin. The choice is made anew at each entry, and so after each
-// barrier.
+// An unchecked clone lies in the same function as the code that it copies, so symbols, stacks and
+// variables are those of a build without the plugin. The choice is made anew at each entry, and so
+// after each barrier.
 #include "describe/marks.h"
 #include "passes.h"
 

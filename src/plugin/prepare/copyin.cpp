@@ -1,24 +1,19 @@
 // For `copyin`, flang has every thread assign the primary thread's copy to its own. The primary
 // thread thus writes what the others read. clang compares the two addresses first, and so do we.
-#include "prepare/prepare.h"
+#include "passes.h"
 
 namespace archer {
 namespace {
 
-StringRef nameOfCallee(const Value *value) {
-  const auto *call = dyn_cast<CallInst>(value);
-  return call ? call->getCalledOperand()->getName() : "";
-}
-
 bool isThreadprivateCopy(const Value *address) {
   return address->getType()->isPointerTy() &&
-         nameOfCallee(getUnderlyingObject(address, 0)) == "__kmpc_threadprivate_cached";
+         calleeName(getUnderlyingObject(address, 0)) == "__kmpc_threadprivate_cached";
 }
 
 // The rank of the array that the runtime is asked to assign to, or 0.
 uint64_t rankOfAssignment(const Instruction &instruction) {
   enum { DIMENSIONS_MEMBER = 7 };
-  StringRef callee = nameOfCallee(&instruction);
+  StringRef callee = calleeName(&instruction);
   if (callee != "_FortranAAssign" && callee != "_FortranAAssignTemporary")
     return 0;
   const auto *descriptor = dyn_cast<AllocaInst>(instruction.getOperand(0));
@@ -77,7 +72,7 @@ SmallVector<Instruction *> beforeFirstBarrier(Function &region) {
     if (!seen.insert(block).second)
       continue;
     for (Instruction &instruction : *block) {
-      if (nameOfCallee(&instruction) == "__kmpc_barrier")
+      if (calleeName(&instruction) == "__kmpc_barrier")
         break;
       if (isa<ReturnInst>(instruction))
         return {};
@@ -91,7 +86,7 @@ SmallVector<Instruction *> beforeFirstBarrier(Function &region) {
 
 } // namespace
 
-PreservedAnalyses SkipSelfCopiesPass::run(Module &module, ModuleAnalysisManager &) {
+void skipSelfCopies(Module &module) {
   for (Function &region : module) {
     if (region.isDeclaration() || !region.getName().contains("..omp_par"))
       continue;
@@ -104,7 +99,6 @@ PreservedAnalyses SkipSelfCopiesPass::run(Module &module, ModuleAnalysisManager 
         instruction->moveBefore(*end->getParent(), end->getIterator());
       }
   }
-  return PreservedAnalyses::none();
 }
 
 } // namespace archer

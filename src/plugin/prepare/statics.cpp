@@ -1,6 +1,6 @@
 // A static temporary is written before it is read. The optimizer forwards the value, finds that the
 // variable is never read, and removes it, although the threads of an unoptimized build race on it.
-#include "prepare/prepare.h"
+#include "passes.h"
 
 namespace archer {
 namespace {
@@ -15,7 +15,7 @@ bool isOnlyLoaded(const Value *address) {
 } // namespace
 
 // Under LTO the same can befall any variable of the program, so linkage does not matter.
-PreservedAnalyses KeepStaticsPass::run(Module &module, ModuleAnalysisManager &) {
+void keepStatics(Module &module) {
   SmallVector<GlobalValue *> kept;
   for (GlobalVariable &variable : module.globals()) {
     bool isOfProgram = !variable.isDeclarationForLinker() && !variable.hasPrivateLinkage() &&
@@ -25,7 +25,6 @@ PreservedAnalyses KeepStaticsPass::run(Module &module, ModuleAnalysisManager &) 
       kept.push_back(&variable);
   }
   appendToCompilerUsed(module, kept);
-  return PreservedAnalyses::none();
 }
 
 } // namespace archer
