@@ -119,8 +119,6 @@ __attribute__((returns_nonnull)) const char *string_trim(const char *start, size
 const char *string_join(const char *first, const char *separator, const char *second);
 // "1 task", "2 tasks", "2 processes".
 const char *string_counted(long count, const char *noun);
-// Frees the pool, for a fuzzer that runs many inputs in one process.
-void string_forget_all(void);
 
 // These take any string; NULL matches nothing.
 const char *string_after(const char *string, const char *prefix);

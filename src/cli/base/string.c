@@ -55,10 +55,6 @@ const char *string_counted(long count, const char *noun) {
   return string_format("%ld %s%s", count, noun, count == 1 ? "" : plural);
 }
 
-void string_forget_all(void) {
-  table_free(&pool, free);
-}
-
 const char *string_after(const char *string, const char *prefix) {
   if (!string)
     return NULL;
