@@ -42,8 +42,5 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
   check_json(&view);
 
   pipeline_clear(&pipeline);
-  tree_forget_all();
-  source_forget_all();
-  string_forget_all();
   return 0;
 }

@@ -37,6 +37,11 @@ static void check_tokens(const struct tree *tree) {
   }
 }
 
+// The reader never frees a tree. For a long search, pass -fork=1, which starts afresh now and then.
+const char *__asan_default_options(void) { // NOLINT(bugprone-reserved-identifier)
+  return "detect_leaks=0";
+}
+
 int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
   static const char *const files[] = {"a.cpp", "a.f90", "a.f"};
   // A block of its own, so that AddressSanitizer sees a read past the text's end.
@@ -47,9 +52,7 @@ int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
     struct tree *tree = tree_read(files[i], code);
     check_node(&tree->root);
     check_tokens(tree);
-    tree_free(tree);
   }
   free(code);
-  string_forget_all();
   return 0;
 }

@@ -14,7 +14,6 @@ static const char *tokens_of(const char *file, const char *code) {
   struct text text = {0};
   EACH_TOKEN(token, tree->root.first, tree->root.end)
   text_add_item(&text, " ", token->kind == TOKEN_BREAK ? "$" : token->text);
-  tree_free(tree);
   return text_finish(&text);
 }
 
@@ -27,14 +26,12 @@ static const char *governors_of(const char *file, const char *code) {
     const struct node *directive = tree_directive_at(tree, line++);
     text_add_item(&text, " ", directive ? string_format("%d", directive->first->line) : ".");
   }
-  tree_free(tree);
   return text_finish(&text);
 }
 
 static const char *first_directive_of(const char *file, const char *code) {
   struct tree *tree = tree_read(file, code);
   const char *text = tree->directives.count ? directive_spell(*tree->directives.items) : "none";
-  tree_free(tree);
   return text;
 }
 
@@ -44,7 +41,6 @@ static const char *writes_of(const char *file, const char *code) {
   EACH_REFERENCE(use, tree->root.first, tree->root.end)
   if (reference_writes(use))
     text_add_item(&text, " ", reference_spell(use));
-  tree_free(tree);
   return text_finish(&text);
 }
 
@@ -113,13 +109,56 @@ static void test_writes(void) {
   EXPECT(same(writes_of("a.f90", "10 if (c == d) A(i)%b = f(key=1)\nend\n"), "A(i)%b"));
 }
 
+// The operator with which a statement accumulates into `x`, or "none".
+static const char *accumulation_of(const char *file, const char *statement) {
+  bool fortran = fortran_is_source(file);
+  struct tree *tree =
+      tree_read(file, string_format(fortran ? "%s\nend\n" : "void f() { %s; }", statement));
+  const struct reference *use =
+      FIND_REFERENCE(any, tree->root.first, tree->root.end, token_is(any->name, "x"));
+  return use && use->reduction ? use->reduction : "none";
+}
+
+static void test_accumulations(void) {
+  static const char *const rows[][3] = {{"a.c", "x = a + (x - b)", "+"},
+                                        {"a.c", "x = a - x", "none"},
+                                        {"a.c", "x = a - (x + b)", "none"},
+                                        {"a.c", "x = x * a + b", "none"},
+                                        {"a.c", "x = x * a / b", "none"},
+                                        {"a.c", "x = x + a * x", "none"},
+                                        {"a.c", "x = x + a > b", "none"},
+                                        {"a.c", "x = x || a < b", "||"},
+                                        {"a.c", "x = a > x ? a : x", "max"},
+                                        {"a.c", "x = x < a ? x : a", "min"},
+                                        {"a.c", "if (a < x) x = a", "min"},
+                                        {"a.c", "if (a < x && b) x = a", "none"},
+                                        {"a.cpp", "x = std::max(x, a, less)", "none"},
+                                        {"a.f90", "x = max(a, x, b)", "max"},
+                                        {"a.f90", "x = x + a%b * c", "+"}};
+  ARRAY_EACH(row, rows)
+  EXPECT(same(accumulation_of((*row)[0], (*row)[1]), (*row)[2]));
+}
+
+// What the last name of a file stands for.
+static enum macro last_macro(const char *code) {
+  return tree_read("a.c", code)->root.end[-1].macro;
+}
+
+static void test_macros(void) {
+  EXPECT(last_macro("#define N 10 // ten\nN") == MACRO_INTEGER);
+  EXPECT(last_macro("#define N 10\n#define M (N * \\\n 0.5)\nM") == MACRO_CONSTANT);
+  EXPECT(last_macro("#define N (n + 1)\nN") == MACRO_CODE);
+  EXPECT(last_macro("#define N(a) 1\nN") == MACRO_CODE);
+  EXPECT(last_macro("#if A\n#define N 1\n#else\n#define N 0.5\n#endif\nN") == MACRO_CODE);
+  EXPECT(last_macro("#define N 10\nn") == NO_MACRO);
+}
+
 static void test_deep_nesting(void) {
   struct text code = {0};
   for (int i = 0; i < 100000; i++)
     text_add(&code, "if (a) {");
   struct tree *tree = tree_read("a.c", code.data);
   EXPECT(tree->root.child && tree->root.child->kind == NODE_CHOICE);
-  tree_free(tree);
   text_free(&code);
 }
 
@@ -129,6 +168,8 @@ int main(void) {
   test_c_constructs();
   test_fortran_constructs();
   test_writes();
+  test_accumulations();
+  test_macros();
   test_deep_nesting();
   return 0;
 }

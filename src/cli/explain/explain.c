@@ -7,8 +7,6 @@ static struct excerpt excerpt_of(const char *file, long first, long last) {
   if (!file || !first)
     return (struct excerpt){0};
   const struct source *source = source_open(file);
-  if (first == last)
-    return (struct excerpt){file, first, source_line(source, first)};
   struct text text = {0};
   for (long line = first; line <= last && source_line(source, line); line++)
     text_add_item(&text, "\n", source_line(source, line));
@@ -89,24 +87,21 @@ static void describe_memory(const struct race *race, struct explanation *explana
     explanation->sharing = string_format("it is passed at %s, and used as `%s`",
                                          race_line(race, passed->statement), reference_spell(use));
     explanation->name = reference_spell(passed);
-    explanation->guess = false;
     explanation->declaration =
         excerpt_of(passed->object->file, passed->object->line, passed->object->line);
     return;
   }
   explanation->sharing = why_shared(race);
-  const struct debug_variable *member = &object->shape.member;
+  struct debug_variable own = {.file = object->file, .line = (int)object->line};
+  const struct debug_variable *member = &object->shape.member, *declared = &own;
   // Then the name is not that of the pointer that was used.
   const char *global = storage_global_name(race, race->subject);
-  if (global && global != use->name->text && object->shape.indirect) {
-    const struct debug_variable *variable = debug_find_global(race->subject->frame, global);
-    if (variable)
-      explanation->declaration = excerpt_of(variable->file, variable->line, variable->line);
-  } else if (member->file && member->line && !string_has(member->file, "/include/c++/")) {
-    explanation->declaration = excerpt_of(member->file, member->line, member->line);
-  } else {
-    explanation->declaration = excerpt_of(object->file, object->line, object->line);
-  }
+  if (global && global != use->name->text && object->shape.indirect)
+    declared = debug_find_global(race->subject->frame, global);
+  else if (member->file && member->line && !string_has(member->file, "/include/c++/"))
+    declared = member;
+  if (declared)
+    explanation->declaration = excerpt_of(declared->file, declared->line, declared->line);
 }
 
 static void describe_origin(const struct race *race, struct explanation *explanation) {
@@ -124,12 +119,8 @@ static void explain_finding(struct finding *finding) {
     return;
   LIST_FREE(explanation->cure.edits);
   *explanation = (struct explanation){.accesses = finding->accesses.count};
-  struct race race;
-  bool has_source = race_open(&race, finding);
+  struct race race = race_open(finding);
   naming_choose(&race);
-  side_focus(race.subject);
-  race.use = race.subject->use;
-  race.statement = race.subject->calls[0];
   const char *function = libc_state_function(&race);
   if (function)
     explanation->name = string_format("%s()", function);
@@ -141,7 +132,7 @@ static void explain_finding(struct finding *finding) {
     explanation->name = storage_global_name(&race, race.subject);
   LIST_EACH (side, race.sides)
     show_statement(side);
-  if (has_source)
+  if (LIST_FIND(side, race.sides, side->frames[0]))
     describe_origin(&race, explanation);
   cure_find(&race, &explanation->cure);
   LIST_FREE(race.sides);

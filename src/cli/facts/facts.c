@@ -1,79 +1,62 @@
 #include "facts/facts.h"
 #include "binary/binary.h"
 
-struct named_access {
-  struct access_record record;
-  const char *name;
-};
+// Of all modules: a variable_record for each variable, and a string_list for each place of access.
+static struct table facts;
 
-typedef LIST(struct named_access) access_list;
-
-static uint64_t place_key(struct fact_place place, enum fact_kind kind, const char *name) {
-  return digest_string(digest_number(digest_number(place.source, place.line), kind), name);
+static uint64_t fact_key(const char *module, struct fact_place place, uint64_t detail) {
+  uint64_t key = digest_number(digest_number(STRING_KEY(module), place.source), place.line);
+  return digest_number(key, detail);
 }
 
-static void read_variables(struct table *facts, Elf *elf) {
-  struct variable_record record;
-  struct record_walk walk = {.elf = elf, .kind = FACT_VARIABLE, .size = sizeof record};
-  for (const char *name; (name = plugin_record_next(&walk, &record));) {
-    uint64_t key = place_key(record.place, FACT_VARIABLE, name);
-    struct variable_record *known = table_get(facts, key);
-    if (!known)
-      table_set(facts, key, known = memcpy(memory_zeroed(sizeof record), &record, sizeof record));
-    known->flags |= record.flags;
-    if (known->accumulation != record.accumulation || record.accumulation >= ACCUMULATION_COUNT)
-      known->accumulation = ACCUMULATES_NOT;
-  }
+static void add_variable(uint64_t key, struct variable_record record) {
+  struct variable_record *known = table_get(&facts, key);
+  if (!known)
+    table_set(&facts, key, known = memcpy(memory_zeroed(sizeof record), &record, sizeof record));
+  known->flags |= record.flags;
+  if (known->accumulation != record.accumulation || record.accumulation >= ACCUMULATION_COUNT)
+    known->accumulation = ACCUMULATES_NOT;
 }
 
-static void read_accesses(struct table *facts, Elf *elf) {
-  struct access_record record;
-  struct record_walk walk = {.elf = elf, .kind = FACT_ACCESS, .size = sizeof record};
-  for (const char *name; (name = plugin_record_next(&walk, &record));) {
-    uint64_t key = place_key(record.place, FACT_ACCESS, NULL);
-    access_list *list = table_get(facts, key);
-    if (!list)
-      table_set(facts, key, list = memory_zeroed(sizeof *list));
-    *LIST_ADD(*list) = (struct named_access){record, name};
-  }
+static void add_access(uint64_t key, const char *name) {
+  string_list *names = table_get(&facts, key);
+  if (!names)
+    table_set(&facts, key, names = memory_zeroed(sizeof *names));
+  *LIST_ADD(*names) = string_keep(name);
 }
 
-static const struct table *facts_of(const char *module) {
-  static struct table by_module;
-  struct table *facts = table_get(&by_module, STRING_KEY(module));
-  if (facts)
-    return facts;
-  table_set(&by_module, STRING_KEY(module), facts = memory_zeroed(sizeof *facts));
-  const struct binary *binary = module ? binary_open(module) : NULL;
+static void read_module(const char *module) {
+  const struct binary *binary = binary_open(module);
   // Only code with debug information has such facts, and they stay with it if it is split off.
   Elf *elf = binary ? dwarf_getelf(binary_dwarf(binary)) : NULL;
-  read_variables(facts, elf);
-  read_accesses(facts, elf);
-  return facts;
+  struct variable_record variable;
+  struct record_walk walk = {.elf = elf, .kind = FACT_VARIABLE, .size = sizeof variable};
+  for (const char *name; (name = plugin_record_next(&walk, &variable));)
+    add_variable(fact_key(module, variable.place, STRING_KEY(name)), variable);
+  struct access_record access;
+  walk = (struct record_walk){.elf = elf, .kind = FACT_ACCESS, .size = sizeof access};
+  for (const char *name; (name = plugin_record_next(&walk, &access));) {
+    add_access(fact_key(module, access.place, access.writes), name);
+    if (access.column)
+      add_access(fact_key(module, access.place, 2 * access.column + access.writes), name);
+  }
 }
 
-static struct fact_place place_in(const struct source *source, long line) {
-  static const struct source *last;
-  static uint64_t digest;
-  if (source != last)
-    digest = digest_bytes(DIGEST_START, source->contents.data, source->contents.length);
-  last = source;
-  return (struct fact_place){digest, (uint32_t)line};
+static const void *fact_at(const char *module, const struct source *source, long line,
+                           uint64_t detail) {
+  if (module && table_mark(&facts, STRING_KEY(module)))
+    read_module(module);
+  return table_get(&facts,
+                   fact_key(module, (struct fact_place){source->digest, (uint32_t)line}, detail));
 }
 
 const struct variable_record *facts_variable(const char *module, const struct source *source,
                                              long line, const char *name) {
-  return table_get(facts_of(module), place_key(place_in(source, line), FACT_VARIABLE, name));
+  return fact_at(module, source, line, STRING_KEY(name));
 }
 
 string_list facts_accessed(const char *module, const struct source *source, long line, long column,
                            bool writes) {
-  string_list names = {0};
-  const access_list *list =
-      table_get(facts_of(module), place_key(place_in(source, line), FACT_ACCESS, NULL));
-  if (list)
-    LIST_EACH (access, *list)
-      if (access->record.writes == writes && (!column || access->record.column == column))
-        *LIST_ADD(names) = string_keep(access->name);
-  return names;
+  const string_list *names = fact_at(module, source, line, (uint64_t)(2 * column + writes));
+  return names ? *names : (string_list){0};
 }

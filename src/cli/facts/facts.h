@@ -10,6 +10,6 @@
 const struct variable_record *facts_variable(const char *module, const struct source *source,
                                              long line, const char *name);
 // The variables that the loads or the stores at a place start from, with "" for an unknown one.
-// Column 0 stands for the whole line. The caller frees the list.
+// Column 0 stands for the whole line.
 string_list facts_accessed(const char *module, const struct source *source, long line, long column,
                            bool writes);

@@ -1,11 +1,15 @@
 // Recognizes the statements that only fold a value into a variable with one associative operator.
 #include "source/source.h"
 
-// The associative operators, loosest first.
-static const char *const levels[] = {"||", ".eqv.", ".neqv.", ".or.", "&&", ".and.",
-                                     "|",  "^",     "&",      "+",    "*"};
-static const char binary_signs[] = "? = , || .eqv. .neqv. .or. && .and. | ^ & == != /= < > <= >= "
-                                   ".eq. .ne. .lt. .gt. .le. .ge. << >> // + - * / %";
+// In tokens. The search for the target in a sum takes quadratic time.
+enum { LONGEST_STATEMENT = 2000 };
+
+static const char associative[] = "|| .eqv. .neqv. .or. && .and. | ^ & + - *";
+// The operators between two operands, loosest first.
+static const char *const levels[] = {
+    ", =",  "?", ".eqv. .neqv.",       "|| .or.", "&& .and.", "|",
+    "^",    "&", "== != /= .eq. .ne.", ORDERINGS, "<< >> //", "+ -",
+    "* / %"};
 
 struct span {
   struct token *first, *end;
@@ -27,88 +31,71 @@ static bool is_target(struct span span, const struct reference *target) {
   return same(span, (struct span){target->first, target->end});
 }
 
-// The next operator between two operands, or the end.
-static struct token *next_sign(struct token *at, struct token *end, const char *signs) {
-  bool fortran = node_is_fortran(at->statement);
-  for (at = token_after(at); at < end; at = token_after(at))
-    if (token_in(at, signs) && (at[-1].kind != TOKEN_SIGN || at[-1].partner) &&
-        !(fortran && token_is(at, "%")))
-      return at;
-  return end;
+// The operator that is applied last, or the end.
+static struct token *last_applied(struct span span) {
+  struct token *last = span.end;
+  for (size_t i = 0; i < COUNT_OF(levels) && last == span.end; i++)
+    for (struct token *at = token_after(span.first); at < span.end; at = token_after(at))
+      if (token_in(at, levels[i]) && (at[-1].kind != TOKEN_SIGN || at[-1].partner) &&
+          !(token_is(at, "%") && node_is_fortran(at->statement)))
+        last = at;
+  return last;
 }
 
-// Whether no operator binds as loosely as `sign` does, other than itself. They stand loosest first
-// in the list of all signs, and `a - b` is a sum.
-static bool is_loosest(struct span value, const char *sign) {
-  const char *tighter = strstr(binary_signs, string_format(" %s ", sign)) + 1;
-  for (struct token *at = value.first; (at = next_sign(at, value.end, binary_signs)) < value.end;)
-    if (!token_in(at, tighter) || (*sign == '*' && token_in(at, "/ %")))
-      return false;
-  return true;
+// `a - b` is a sum.
+static const char *operator_of(const struct token *sign) {
+  return *sign->text == '-' ? string_keep("+") : sign->text;
 }
 
-// `x = x + a - b`, `x = a * x`.
-static const char *folded_by_operator(struct reference *target, struct span value) {
-  ARRAY_EACH (level, levels) {
-    const char *signs = **level == '+' ? "+ -" : *level;
-    long operands = 0;
-    bool found = false;
-    for (struct token *at = value.first, *sign; at < value.end; at = sign + 1, operands++) {
-      sign = next_sign(at, value.end, signs);
-      found = found || (is_target((struct span){at, sign}, target) && !token_is(at - 1, "-"));
-    }
-    if (operands > 1) {
-      target->atomic_form =
-          operands == 2 && !token_in(next_sign(value.first, value.end, signs), "&& ||");
-      return found && is_loosest(value, *level) ? *level : NULL;
-    }
-  }
-  return NULL;
+// `x = x + a - b`, `x = a * x`: whether the target is one of the operands of `sign`.
+static bool is_folded_by(const struct reference *target, struct span value, const char *sign) {
+  value = unwrap(value);
+  struct token *last = last_applied(value);
+  if (last == value.end)
+    return is_target(value, target);
+  return operator_of(last) == sign &&
+         (is_folded_by(target, (struct span){value.first, last}, sign) ||
+          (!token_is(last, "-") && is_folded_by(target, (struct span){last + 1, value.end}, sign)));
 }
 
 // `x = std::max(x, a)`.
 static const char *folded_by_call(struct reference *target, struct span value) {
-  struct token *bracket = value.end[-1].partner;
-  if (!bracket || (bracket != value.first + 1 && !token_is(value.first + 1, "::")) ||
-      bracket > value.first + 3)
+  struct token *name = value.first + (token_is(value.first + 1, "::") ? 2 : 0),
+               *end = value.end - 1;
+  if (name >= end || name[1].partner != end)
     return NULL;
-  const struct token *name = bracket - 1;
-  target->atomic_form = node_is_fortran(name->statement);
-  // A third argument of C++'s function is a comparison of the user's own.
-  const struct token *second = token_find(bracket + 1, bracket->partner, ",") + 1;
-  if (!target->atomic_form && token_find(second, bracket->partner, ",") != bracket->partner)
-    return NULL;
-  for (struct token *at = bracket + 1, *comma; at < bracket->partner; at = comma + 1) {
-    comma = token_find(at, bracket->partner, ",");
-    if (is_target((struct span){at, comma}, target))
-      return token_in(name, "max MAX fmax fmaxf fmaxl dmax1 amax1 max0")   ? "max"
-             : token_in(name, "min MIN fmin fminf fminl dmin1 amin1 min0") ? "min"
-             : token_in(name, "iand ior ieor")                             ? name->text
-                                                                           : NULL;
+  long arguments = 0;
+  bool has_target = false;
+  for (struct token *at = name + 2, *comma; at < end; at = comma + 1, arguments++) {
+    comma = token_find(at, end, ",");
+    has_target |= is_target((struct span){at, comma}, target);
   }
-  return NULL;
+  // A third argument of C++'s function is a comparison of the user's own.
+  if (!has_target || (arguments > 2 && !target->fortran))
+    return NULL;
+  target->atomic_form = target->fortran;
+  if (token_in(name, "max MAX fmax fmaxf fmaxl dmax1 amax1 max0"))
+    return "max";
+  if (token_in(name, "min MIN fmin fminf fminl dmin1 amin1 min0"))
+    return "min";
+  return token_in(name, "iand ior ieor") ? name->text : NULL;
 }
 
 // What taking `value` when `test` holds makes of the target: `value > x` gives a maximum.
 static const char *extreme_of(const struct reference *target, struct span test, struct span value) {
   test = unwrap(test);
-  struct token *sign = token_find(test.first, test.end, "> >= .gt. .ge. < <= .lt. .le.");
+  struct token *sign = last_applied(test);
   struct span left = {test.first, sign}, right = {sign + 1, test.end};
-  // `a > x && b` and `c ? a : b > x` are more than a comparison.
-  if (sign == test.end || !is_loosest(left, "<<") || !is_loosest(right, "<<"))
+  bool is_right = is_target(right, target) && same(left, value);
+  if (!token_in(sign, ORDERINGS) || !(is_right || (is_target(left, target) && same(right, value))))
     return NULL;
-  bool is_greater = token_in(sign, "> >= .gt. .ge.");
-  if (is_target(right, target) && same(left, value))
-    return is_greater ? "max" : "min";
-  return is_target(left, target) && same(right, value) ? (is_greater ? "min" : "max") : NULL;
+  return token_in(sign, "> >= .gt. .ge.") == is_right ? "max" : "min";
 }
 
 // `x = a > x ? a : x`.
-static const char *folded_by_condition(const struct reference *target, struct span value) {
-  struct token *mark = token_find(value.first, value.end, "?");
+static const char *folded_by_condition(const struct reference *target, struct span value,
+                                       struct token *mark) {
   struct token *colon = token_find(mark, value.end, ":");
-  if (colon == value.end)
-    return NULL;
   struct span test = {value.first, mark}, yes = {mark + 1, colon}, no = {colon + 1, value.end};
   if (is_target(no, target))
     return extreme_of(target, test, yes);
@@ -127,54 +114,50 @@ static struct node *sole_condition(const struct node *statement) {
   return is_if && choice->child == statement && !statement->next ? choice : NULL;
 }
 
+// The target must stand in the span exactly as often as its form has it.
 static void mark(struct span span, const struct reference *target, const char *sign, long uses) {
   EACH_REFERENCE (use, span.first, span.end)
     uses -= use->path == target->path;
   EACH_REFERENCE (use, span.first, span.end)
-    if (!uses && use->path == target->path)
+    if (sign && !uses && use->path == target->path)
       use->reduction = string_keep(sign);
 }
 
-static void read_assignment(struct node *statement, struct reference *target) {
+static void read_assignment(struct node *statement, struct reference *target, struct span value) {
   struct span whole = {statement->first, statement->body};
-  struct span value = unwrap((struct span){target->end + 1, statement->body});
-  if (value.first >= value.end)
-    return;
-  const char *sign = folded_by_condition(target, value);
-  if (sign) {
-    mark(whole, target, sign, 3);
-    return;
+  struct token *last = last_applied(value);
+  const struct node *choice = sole_condition(statement);
+  if (!FIND_REFERENCE(use, value.first, value.end, use->path == target->path)) {
+    struct token *test = choice ? choice->first + 1 : NULL;
+    if (test)
+      mark((struct span){test, whole.end}, target,
+           extreme_of(target, (struct span){test, token_after(test)}, value), 2);
+  } else if (last == value.end) {
+    mark(whole, target, folded_by_call(target, value), 2);
+  } else if (token_is(last, "?")) {
+    mark(whole, target, folded_by_condition(target, value, last), 3);
+  } else if (token_in(last, associative) && is_folded_by(target, value, operator_of(last))) {
+    target->atomic_form =
+        !token_in(last, "&& ||") && (is_target((struct span){value.first, last}, target) ||
+                                     is_target((struct span){last + 1, value.end}, target));
+    mark(whole, target, operator_of(last), 2);
   }
-  sign = folded_by_operator(target, value);
-  sign = sign ? sign : folded_by_call(target, value);
-  target->atomic_form = target->atomic_form && value.end == statement->body;
-  const struct node *choice = sign ? NULL : sole_condition(statement);
-  if (choice) {
-    target->atomic_form = false;
-    struct span test = {choice->first + 1, token_after(choice->first + 1)};
-    sign = extreme_of(target, test, value);
-    whole.first = choice->first;
-  }
-  if (sign)
-    mark(whole, target, sign, 2);
+  target->atomic_form &= value.end == statement->body;
 }
 
 void accumulation_read(struct node *statement) {
-  struct reference *target = NULL;
-  EACH_REFERENCE (use, statement->first, statement->body)
-    target = target ? target : use;
-  if (!target || !target->sign ||
-      (target->first != statement->first && target->sign != statement->first))
+  struct span whole = {statement->first, statement->body};
+  struct reference *target = FIND_REFERENCE(use, whole.first, whole.end, true);
+  if (!target || !target->sign || whole.end - whole.first > LONGEST_STATEMENT ||
+      (target->first != whole.first && target->sign != whole.first))
     return;
-  if (token_is(target->sign, "=")) {
-    read_assignment(statement, target);
-    return;
-  }
-  bool is_whole = token_in(target->sign, "++ --")
-                      ? statement->body - statement->first == target->end - target->first + 1
-                      : token_find(target->sign, statement->body, ",") == statement->body;
-  const char *sign = *target->sign->text == '-' ? "+" : string_slice(target->sign->text, 1);
-  target->atomic_form = true;
-  if (is_whole && token_in(target->sign, "++ -- += -= *= &= |= ^="))
-    mark((struct span){statement->first, statement->body}, target, sign, 1);
+  bool is_whole =
+      token_in(target->sign, "++ --")
+          ? whole.end - whole.first == target->end - target->first + 1
+          : target->end < whole.end && token_find(target->sign, whole.end, ",") == whole.end;
+  target->atomic_form = !token_is(target->sign, "=");
+  if (is_whole && token_is(target->sign, "="))
+    read_assignment(statement, target, unwrap((struct span){target->end + 1, whole.end}));
+  else if (is_whole && token_in(target->sign, "++ -- += -= *= &= |= ^="))
+    mark(whole, target, string_slice(operator_of(target->sign), 1), 1);
 }

@@ -14,20 +14,12 @@ static struct token *parse_body(struct node *node, struct token *end, int depth)
   return node->end = node->end < end ? parse_statement(node, node->end, end, depth + 1) : end;
 }
 
-// The brace of the lambda whose captures start here, or NULL.
-static struct token *lambda_body(struct token *at, struct token *end) {
-  if (!token_is(at, "[") || !token_opens(at) ||
-      !(token_in(at - 1, "( , = { return") && at[-1].kind != TOKEN_LITERAL))
-    return NULL;
-  struct token *brace = token_find(at, end, "{ ; , ) =");
-  return token_is(brace, "{") && token_opens(brace) ? brace : NULL;
-}
-
-// Whether a brace within a statement holds statements, although no plain captures lead to it, as
-// with `KOKKOS_LAMBDA(int i) {...}` and GNU's `({...})`.
+// Whether a brace within a statement holds statements, as that of a lambda, of
+// `KOKKOS_LAMBDA(int i) {...}` or of GNU's `({...})` does.
 static bool holds_statements(const struct node *statement, const struct token *brace) {
   if (!token_is(brace, "{") || !token_opens(brace) ||
-      token_find(statement->first, brace, "struct class union") != brace)
+      (token_find(statement->first, brace, "struct class union") != brace &&
+       !token_in(brace - 1, ") ]")))
     return false;
   for (const struct token *at = brace + 1; at < brace->partner; at = token_after(at))
     if (at->kind == TOKEN_DIRECTIVE || token_in(at, "; for if while switch"))
@@ -37,15 +29,15 @@ static bool holds_statements(const struct node *statement, const struct token *b
 
 static void parse_lambdas(struct node *statement, int depth) {
   for (struct token *at = statement->first; at < statement->body; at++) {
-    struct token *brace = lambda_body(at, statement->body);
-    if (brace) {
-      parse_braces(node_add(statement, NODE_FUNCTION, at, brace), brace, depth);
-      at = brace->partner;
-    } else if (holds_statements(statement, at)) {
-      enum node_kind kind = token_is(at - 1, "(") ? NODE_BLOCK : NODE_FUNCTION;
-      parse_braces(node_add(statement, kind, at, at), at, depth);
-      at = at->partner;
-    }
+    if (!holds_statements(statement, at))
+      continue;
+    struct token *head = at;
+    while (head > statement->first && !token_in(head - 1, "( [ { } , = return"))
+      head = head[-1].partner >= statement->first && !token_opens(head - 1) ? head[-1].partner
+                                                                            : head - 1;
+    enum node_kind kind = token_is(at - 1, "(") ? NODE_BLOCK : NODE_FUNCTION;
+    parse_braces(node_add(statement, kind, head, at), at, depth);
+    at = at->partner;
   }
 }
 

@@ -90,7 +90,7 @@ void tokens_read_fortran(struct tokens *tokens, const char *code, const char *fi
   for (bool continued = false; *code; code = tokens_pass(tokens, code, 1)) {
     const char *end = strchrnul(code, '\n');
     if (*code == '#')
-      end = tokens_take_preprocessor_line(tokens, code + 1);
+      end = preprocessor_take_line(tokens, code + 1);
     else if (tokens->fixed_form)
       read_fixed_line(tokens, code, end);
     else

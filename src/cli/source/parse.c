@@ -1,7 +1,5 @@
 #include "source/source.h"
 
-static struct table trees;
-
 struct node *node_add(struct node *parent, enum node_kind kind, struct token *first,
                       struct token *body) {
   struct node *node = memory_zeroed(sizeof *node);
@@ -26,7 +24,7 @@ static void read_references(struct node *node) {
     uint64_t key = NAME_KEY(node->name->text);
     table_set(functions, key, table_get(functions, key) ? &node->tree->root : node);
   }
-  for (struct node *child = node->child; child; child = child->next)
+  EACH_CHILD (child, node)
     read_references(child);
 }
 
@@ -43,6 +41,7 @@ struct tree *tree_read(const char *file, const char *code) {
 }
 
 struct tree *tree_open(const char *file) {
+  static struct table trees;
   struct tree *tree = table_get(&trees, STRING_KEY(file));
   const struct source *source = source_open(file);
   if (!tree && source->contents.length) {
@@ -51,30 +50,4 @@ struct tree *tree_open(const char *file) {
     table_set(&trees, STRING_KEY(file), tree);
   }
   return tree;
-}
-
-static void free_below(struct node *node) {
-  table_free(&node->declared, NULL);
-  for (struct node *child = node->child, *next; child; child = next) {
-    next = child->next;
-    free_below(child);
-    free(child);
-  }
-}
-
-void tree_free(void *entry) {
-  struct tree *tree = entry;
-  free_below(&tree->root);
-  LIST_EACH (token, tree->tokens.list)
-    free(token->reference);
-  LIST_FREE(tree->tokens.list);
-  LIST_FREE(tree->directives);
-  table_free(&tree->tokens.macro_words, NULL);
-  table_free(&tree->threadprivate, NULL);
-  table_free(&tree->functions, NULL);
-  free(tree);
-}
-
-void tree_forget_all(void) {
-  table_free(&trees, tree_free);
 }

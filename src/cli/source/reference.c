@@ -218,18 +218,17 @@ const char *reference_spell_array(const struct reference *reference) {
 
 const struct reference *reference_parameter(const struct reference *argument,
                                             const struct node *function) {
-  const struct token *given = argument->callee + 1, *taken = function->name + 1;
-  if (!token_opens(taken) || token_is(argument->first - 1, "="))
+  const struct token *name = function ? function->name : NULL;
+  if (!name || !argument->callee || argument->callee->text != name->text ||
+      !token_opens(name + 1) || token_is(argument->first - 1, "="))
     return NULL;
-  const struct token *end = taken->partner;
-  for (given++, taken++; (given = token_find(given, argument->first, ",")) < argument->first;
-       given++)
+  struct token *taken = function->name + 2, *end = name[1].partner;
+  for (const struct token *given = argument->callee + 2;
+       (given = token_find(given, argument->first, ",")) < argument->first; given++)
     taken = token_find(taken, end, ",") + 1;
-  const struct token *last = token_find(taken, end, ",");
-  for (; taken < last; taken++)
-    if (taken->reference)
-      return table_get(&function->declared, NAME_KEY(taken->text));
-  return NULL;
+  end = token_find(taken, end, ",");
+  const struct reference *parameter = FIND_REFERENCE(use, taken, end, true);
+  return parameter ? table_get(&function->declared, NAME_KEY(parameter->path)) : NULL;
 }
 
 const struct token *reference_last_name(const struct reference *reference) {

@@ -65,6 +65,7 @@ static void load(struct source *source, const char *file) {
     return;
   }
   const char *data = source->contents.data;
+  source->digest = digest_bytes(DIGEST_START, data, source->contents.length);
   for (const char *line = string_skip_bom(data); *line;) {
     *LIST_ADD(source->line_starts) = (size_t)(line - data);
     line = strchrnul(line, '\n');
@@ -90,17 +91,4 @@ const char *source_line(const struct source *source, long line) {
   const char *start = source->contents.data + source->line_starts.items[line - 1];
   size_t length = strcspn(start, "\r\n");
   return string_slice(start, length < LONGEST_LINE ? length : LONGEST_LINE);
-}
-
-static void free_source(void *entry) {
-  struct source *source = entry;
-  text_free(&source->contents);
-  LIST_FREE(source->line_starts);
-  free(source);
-}
-
-void source_forget_all(void) {
-  table_free(&sources, free_source);
-  LIST_FREE(mappings);
-  root = NULL;
 }

@@ -8,6 +8,7 @@
 struct source {
   const char *path;     // Relative to the source root if it is below it, else absolute.
   struct text contents; // Empty if the file cannot be read.
+  uint64_t digest;
   LIST(size_t) line_starts;
   size_t mappings_tried;
 };
@@ -24,8 +25,6 @@ const char *source_locate(const char *file);
 const struct source *source_open(const char *file);
 // A line without its end, or NULL. Lines count from 1.
 const char *source_line(const struct source *source, long line);
-// For a fuzzer, with string_forget_all.
-void source_forget_all(void);
 
 bool fortran_is_source(const char *file);
 // `module::procedure`. `file` is where the symbol is used, if known; other languages' symbols and
@@ -61,26 +60,41 @@ enum token_kind {
   TOKEN_BREAK,     // The end of a directive or of a Fortran statement.
 };
 
+// What a name stands for, by the `#define` lines of its own file.
+enum macro { NO_MACRO, MACRO_CODE, MACRO_CONSTANT, MACRO_INTEGER };
+
 struct token {
   enum token_kind kind;
   int line, column, length; // In bytes; lines and columns count from 1.
   const char *text;         // Pooled; in lower case for Fortran.
   const char *start;        // In the file.
   bool uneditable;          // In `_Pragma`, or in one of several branches of an `#if`.
-  struct token *partner;    // Of a bracket.
+  enum macro macro;
+  struct token *partner; // Of a bracket.
   struct node *statement;
   struct reference *reference; // The one whose variable this token names.
 };
 
+struct conditional {
+  size_t first; // Token.
+  bool is_dead, has_else;
+};
+
 struct tokens {
   LIST(struct token) list;
-  struct table macro_words; // The names that the file's macros use.
   bool fortran, fixed_form;
+  struct table macros;           // By the name as it is spelled.
+  struct table macro_words;      // The names that they use.
+  LIST(long) preprocessor_lines; // Other than pragmas.
+  bool has_include;
   // Used while reading.
   int line;
   const char *line_start;
-  LIST(size_t) conditionals; // The first token of each open `#if`; odd once it has an `#else`.
+  LIST(struct conditional) conditionals; // Each open `#if`.
 };
+
+// The key of a token's text in a table.
+#define NAME_KEY(text) NUMBER_KEY((uintptr_t)(text))
 
 void tokens_read(struct tokens *tokens, const char *code, const char *file);
 // c_tokens.c and fortran_tokens.c fill in tokens that have only their first edge.
@@ -91,17 +105,17 @@ void tokens_read_fortran(struct tokens *tokens, const char *code, const char *fi
 struct token *tokens_add(struct tokens *tokens, enum token_kind kind, const char *at, size_t size);
 const char *tokens_take(struct tokens *tokens, const char *at);
 const char *tokens_pass(struct tokens *tokens, const char *at, size_t size);
-// Up to the end of the line, past each backslash that continues it.
-size_t tokens_logical_line_length(const char *at);
-// `at` follows the `#` of a line that is not an OpenMP directive.
-const char *tokens_take_preprocessor_line(struct tokens *tokens, const char *at);
+// The rest of a line that C's rules continue, or up to the byte `last`, and then a break.
+const char *tokens_take_line(struct tokens *tokens, const char *at, char last);
+// preprocessor.c. `at` follows the `#` of a line that is not an OpenMP directive.
+const char *preprocessor_take_line(struct tokens *tokens, const char *at);
 
-// The key in `macro_words` of the name that starts here. Case does not count.
-uint64_t macro_word_key(const char *word);
+#define ORDERINGS "< > <= >= .lt. .gt. .le. .ge."
 
 bool token_is(const struct token *token, const char *text);
 // `texts` are separated by spaces.
 bool token_in(const struct token *token, const char *texts);
+bool token_is_integer(const struct token *token);
 bool token_opens(const struct token *token);
 // The next token at the same depth of brackets.
 struct token *token_after(const struct token *token);
@@ -158,6 +172,27 @@ struct tree {
 #define EACH_REFERENCE(use, first, end)                                                            \
   EACH_TOKEN (use##_token, first, end)                                                             \
     for (struct reference *use = use##_token->reference; use; (use) = NULL)
+#define EACH_CHILD(inner, parent)                                                                  \
+  for (struct node *inner = (parent)->child; inner; inner = inner->next)
+// From the node itself outwards, within its function.
+#define EACH_DIRECTIVE_AROUND(directive, inner, traits)                                            \
+  for (struct node *directive = directive_around(inner, traits); directive;                        \
+       directive = directive_around(directive->parent, traits))
+
+// Like LIST_FIND, these give the first one of which the condition holds, or NULL.
+#define FIND_TOKEN(at, first, end, condition)                                                      \
+  __extension__({                                                                                  \
+    struct token *at = (first);                                                                    \
+    while (at < (end) && !(condition))                                                             \
+      at++;                                                                                        \
+    at < (end) ? at : NULL;                                                                        \
+  })
+#define FIND_REFERENCE(use, first, end, condition)                                                 \
+  __extension__({                                                                                  \
+    struct reference *use = NULL;                                                                  \
+    FIND_TOKEN(use##_token, first, end, (use = use##_token->reference) && (condition)) ? use       \
+                                                                                       : NULL;     \
+  })
 // NOLINTEND(bugprone-macro-parentheses)
 
 // The first token on this line or a later one.
@@ -178,20 +213,15 @@ struct node *node_common(const struct node *one, const struct node *other);
 struct node *node_child_toward(const struct node *outer, const struct node *inner);
 // The first of these words or signs anywhere in the node, or NULL.
 struct token *node_find(const struct node *node, const char *words);
-// The function that a token names, the root if the file has several of that name, or NULL.
+// The function that a token names, the root if the file has several of that name; or NULL, as for NULL.
 const struct node *function_named(const struct token *name);
-// The key of a token's text in the tables above.
-#define NAME_KEY(text) NUMBER_KEY((uintptr_t)(text))
 
 // parse.c: makes the tree.
 
-// Each file is parsed once. NULL if it cannot be read.
+// Each file is parsed once, and its tree is never freed. NULL if it cannot be read.
 struct tree *tree_open(const char *file);
 // The tree of `code`, which must outlive it. The name `file` tells only the language.
 struct tree *tree_read(const char *file, const char *code);
-void tree_free(void *entry);
-// For a fuzzer, with source_forget_all.
-void tree_forget_all(void);
 
 // For the two parsers.
 enum { DEEPEST_NESTING = 200 };
@@ -292,17 +322,16 @@ struct reference {
   struct token *steps_end;   // Members and subscripts lie between `name` and this.
   int stars;                 // Dereferences.
   bool subscripted;
-  bool is_section;              // Of a Fortran array.
-  const char *path;             // Equal for the elements of one array: `grid->halo.count`.
-  struct token *sign;           // The operator that writes it.
-  struct token *method;         // Of `v.push_back(x)`, where the reference is `v`.
-  struct token *callee;         // Of the call that has it as a whole argument.
-  const char *reduction;        // The operator, if the statement only accumulates into it.
-  bool atomic_form;             // That statement may follow `omp atomic`.
-  unsigned attributes;          // Of a declaration.
-  struct token *common;         // The name of a declared variable's common block.
-  struct object *object;        // Kept here by object.c.
-  struct clause_choice *choice; // And by cure/clause_choice.c.
+  bool is_section;       // Of a Fortran array.
+  const char *path;      // Equal for the elements of one array: `grid->halo.count`.
+  struct token *sign;    // The operator that writes it.
+  struct token *method;  // Of `v.push_back(x)`, where the reference is `v`.
+  struct token *callee;  // Of the call that has it as a whole argument.
+  const char *reduction; // The operator, if the statement only accumulates into it.
+  bool atomic_form;      // That statement may follow `omp atomic`.
+  unsigned attributes;   // Of a declaration.
+  struct token *common;  // The name of a declared variable's common block.
+  struct object *object; // Kept here by object.c.
 };
 
 // Finds those in the head of a node.
@@ -321,7 +350,7 @@ const char *reference_spell(const struct reference *reference);
 const struct token *reference_last_name(const struct reference *reference);
 // Without the subscripts at its end.
 const char *reference_spell_array(const struct reference *reference);
-// The declaration of the parameter of `function` that an argument is passed to, or NULL.
+// The declaration of the parameter of `function` that a reference is passed to; else NULL.
 const struct reference *reference_parameter(const struct reference *argument,
                                             const struct node *function);
 // The declaration of `name` that is in scope at a token, if it is in this file.

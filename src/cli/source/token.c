@@ -71,81 +71,19 @@ const char *tokens_pass(struct tokens *tokens, const char *at, size_t size) {
 }
 
 const char *tokens_take(struct tokens *tokens, const char *at) {
-  bool is_number = isdigit((unsigned char)at[*at == '.']), is_quoted = *at == '"' || *at == '\'';
-  bool is_name = !is_number && is_name_letter(*at);
-  size_t size = is_number   ? number_length(at, tokens->fortran)
-                : is_quoted ? quoted_length(at, tokens->fortran)
-                : is_name   ? name_length(at)
-                            : sign_length(at, tokens->fortran);
-  tokens_add(tokens,
-             is_name                  ? TOKEN_NAME
-             : is_number || is_quoted ? TOKEN_LITERAL
-                                      : TOKEN_SIGN,
-             at, size);
-  return tokens_pass(tokens, at, size);
-}
-
-size_t tokens_logical_line_length(const char *at) {
-  size_t length = 0;
-  for (; at[length] && at[length] != '\n'; length++)
-    if (at[length] == '\\')
-      length += string_after(at + length, "\\\r\n") ? 2 : at[length + 1] == '\n';
-  return length;
-}
-
-// A comment that starts on such a line may carry it on to later ones.
-static size_t preprocessor_line_length(const char *start) {
-  const char *end = start + tokens_logical_line_length(start);
-  for (const char *at = start; at < end && !string_after(at, "//");) {
-    const char *closing = string_after(at, "/*") ? strstr(at + 2, "*/") : NULL;
-    if (closing) {
-      at = closing + 2;
-      end = at + tokens_logical_line_length(at);
-    } else {
-      at += *at == '"' ? quoted_length(at, false) : 1;
-    }
-  }
-  return (size_t)(end - start);
-}
-
-uint64_t macro_word_key(const char *word) {
-  uint64_t key = DIGEST_START;
-  for (; is_name_letter(*word); word++)
-    key = digest_number(key, (uint64_t)tolower((unsigned char)*word));
-  return key;
-}
-
-// Up to the `#else` or `#endif` of an `#if 0`.
-static size_t dead_length(const char *start) {
-  const char *at = start;
-  for (long depth = 0; *(at = strchrnul(at, '\n')); at++) {
-    const char *word = string_after(at + 1 + strspn(at + 1, " \t"), "#");
-    word = word ? word + strspn(word, " \t") : "";
-    if (!depth && (string_after(word, "el") || string_after(word, "endif")))
-      break;
-    depth += (string_after(word, "if") != NULL) - (string_after(word, "endif") != NULL);
-  }
-  return (size_t)(at - start);
-}
-
-const char *tokens_take_preprocessor_line(struct tokens *tokens, const char *at) {
-  at += strspn(at, " \t");
-  size_t size = preprocessor_line_length(at), open = tokens->conditionals.count;
-  if (string_after(at, "define")) {
-    for (const char *word = at; word < at + size; word += name_length(word) + 1)
-      table_mark(&tokens->macro_words, macro_word_key(word));
-  } else if (string_after(at, "if")) {
-    *LIST_ADD(tokens->conditionals) = 2 * tokens->list.count;
-    if (string_after(at, "if 0") && isspace((unsigned char)at[4]))
-      size = dead_length(at);
-  } else if (open && string_after(at, "el")) {
-    tokens->conditionals.items[open - 1] |= 1;
-  } else if (open && string_after(at, "endif")) {
-    size_t first = tokens->conditionals.items[--tokens->conditionals.count];
-    for (size_t i = first / 2; first % 2 && i < tokens->list.count; i++)
-      tokens->list.items[i].uneditable = true;
-  }
-  return tokens_pass(tokens, at, size);
+  struct token *token;
+  if (isdigit((unsigned char)at[*at == '.']))
+    token = tokens_add(tokens, TOKEN_LITERAL, at, number_length(at, tokens->fortran));
+  else if (*at == '"' || *at == '\'')
+    token = tokens_add(tokens, TOKEN_LITERAL, at, quoted_length(at, tokens->fortran));
+  else if (is_name_letter(*at))
+    token = tokens_add(tokens, TOKEN_NAME, at, name_length(at));
+  else
+    token = tokens_add(tokens, TOKEN_SIGN, at, sign_length(at, tokens->fortran));
+  const enum macro *macro =
+      tokens->macros.count ? table_get(&tokens->macros, NAME_KEY(token_spell(token))) : NULL;
+  token->macro = macro ? *macro : NO_MACRO;
+  return tokens_pass(tokens, at, (size_t)token->length);
 }
 
 // A bracket without a partner, as branches of an `#if` leave them, is passed like any other sign.
@@ -198,6 +136,10 @@ bool token_in(const struct token *token, const char *texts) {
       return true;
   }
   return false;
+}
+
+bool token_is_integer(const struct token *token) {
+  return token->kind == TOKEN_LITERAL && !token->text[strspn(token->text, "0123456789lL")];
 }
 
 bool token_opens(const struct token *token) {

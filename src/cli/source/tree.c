@@ -1,7 +1,7 @@
 #include "source/source.h"
 
 const struct node *function_named(const struct token *name) {
-  return table_get(&name->statement->tree->functions, NAME_KEY(name->text));
+  return name ? table_get(&name->statement->tree->functions, NAME_KEY(name->text)) : NULL;
 }
 
 struct token *tree_token_at(const struct tree *tree, long line) {
@@ -66,8 +66,5 @@ struct node *node_child_toward(const struct node *outer, const struct node *inne
 }
 
 struct token *node_find(const struct node *node, const char *words) {
-  EACH_TOKEN (token, node->first, node->end)
-    if (token_in(token, words))
-      return token;
-  return NULL;
+  return FIND_TOKEN(token, node->first, node->end, token_in(token, words));
 }

@@ -27,11 +27,12 @@ const struct debug_variable *debug_find_local(const struct frame *frame, const c
 const struct debug_variable *debug_find_global(const struct frame *frame, const char *name);
 // The name of the variable at a byte of a common block, as the frame's file declares it.
 const char *debug_common_member(const struct frame *frame, const char *block, long offset);
-// Whether the frame's code is known to be built without optimization, which moves accesses.
-bool debug_lines_are_exact(const struct frame *frame);
-bool debug_is_from_gcc(const struct frame *frame);
+// If gcc built the frame's code, its name and flags; else NULL.
+const char *debug_gcc_flags(const struct frame *frame);
 // Whether the frame's unit has a variable, function, type or enumerator of this name.
 bool debug_knows_name(const struct frame *frame, const char *name);
+// The type of an entry, without typedefs and qualifiers. Gives false if it has none.
+bool debug_type_of(Dwarf_Die *die, Dwarf_Die *type);
 // Fills in where a variable or a member is declared.
 void debug_locate(struct debug_variable *variable);
 
@@ -86,15 +87,15 @@ bool object_is_shared_at(const struct reference *use, const struct node *place);
 // Whether it is all of a variable that is no array.
 bool object_is_scalar(const struct reference *use);
 bool object_same_variable(const struct reference *one, const struct reference *other);
+// Whether `use` is a use of the same variable as `variable`, and no declaration.
+bool object_is_used_by(const struct reference *variable, const struct reference *use);
 
-// The reference at a token, if it is a use of the same variable as `variable`; else NULL.
-struct reference *object_use_at(const struct token *token, const struct reference *variable);
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
+// Both look at the uses of a variable in what a node governs.
 #define EACH_USE(use, node, variable)                                                              \
-  EACH_TOKEN (use##_token, (node)->body, (node)->end)                                              \
-    for (struct reference *use = object_use_at(use##_token, variable); use; (use) = NULL)
-// NOLINTEND(bugprone-macro-parentheses)
+  EACH_REFERENCE (use, (node)->body, (node)->end)                                                  \
+    for (bool use##_fits = object_is_used_by(variable, use); use##_fits; use##_fits = false)
+#define FIND_USE(use, node, variable, condition)                                                   \
+  FIND_REFERENCE(use, (node)->body, (node)->end, object_is_used_by(variable, use) && (condition))
 
 // subscripts.c: what decides which element of an array a reference takes.
 
@@ -112,7 +113,6 @@ bool subscripts_follow_work(const struct reference *use, const struct node *node
 // Whether a loop counts through the same values whenever, and by whichever thread, `node` is run.
 bool loop_is_fixed(const struct node *loop, const struct node *node);
 
-bool node_has_directive(const struct node *node);
 // Whether `node` assigns to the variable, or lets a callee do so.
 bool node_changes(const struct node *node, const struct reference *variable);
 
@@ -147,8 +147,7 @@ struct race {
 struct node *frame_statement(const struct frame *frame);
 // Gives the trees of the side's calls its frames.
 void side_focus(const struct side *side);
-// Gives false if there is nothing to go by.
-bool race_open(struct race *race, struct finding *finding);
+struct race race_open(struct finding *finding);
 
 // The innermost directive with one of `traits` around the access or a call on the way to it, as far
 // as the region or task that the thread was running.

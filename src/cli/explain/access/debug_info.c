@@ -10,7 +10,7 @@ struct index {
   struct table names; // Of anything, as a set.
   LIST(Dwarf_Die) common_blocks;
   bool of_globals;
-  bool unoptimized, from_gcc;
+  const char *producer;
 };
 
 struct scope {
@@ -39,6 +39,12 @@ static const char *declaring_file(Dwarf_Die *die) {
 void debug_locate(struct debug_variable *variable) {
   dwarf_decl_line(&variable->die, &variable->line);
   variable->file = declaring_file(&variable->die);
+}
+
+bool debug_type_of(Dwarf_Die *die, Dwarf_Die *type) {
+  Dwarf_Attribute attribute;
+  return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type) &&
+         dwarf_peel_type(type, type) == 0;
 }
 
 static void read_location(struct debug_variable *variable) {
@@ -106,15 +112,6 @@ static bool open_index(const void *identity, struct index **index) {
   return true;
 }
 
-// Only gcc records its flags.
-static bool is_unoptimized(Dwarf_Die *unit) {
-  const char *producer = binary_unit_producer(unit);
-  bool unoptimized = string_after(producer, "GNU ") && string_has(producer, " -g");
-  for (const char *flag = producer; flag && (flag = strstr(flag + 1, " -O"));)
-    unoptimized = string_after(flag, " -O0");
-  return unoptimized;
-}
-
 static struct index *unit_index(const struct frame *frame) {
   static struct index empty;
   uint64_t key = digest_number(NAME_KEY(frame->module), frame->offset);
@@ -122,20 +119,15 @@ static struct index *unit_index(const struct frame *frame) {
   Dwarf_Die unit;
   const struct binary *binary = !index && frame->module ? binary_open(frame->module) : NULL;
   if (binary && binary_find_unit(binary, frame->offset, &unit) && open_index(unit.cu, &index)) {
-    index->unoptimized = is_unoptimized(&unit);
-    index->from_gcc = string_after(binary_unit_producer(&unit), "GNU ");
+    index->producer = binary_unit_producer(&unit);
     add_children(index, &unit, (struct scope){0});
   }
   table_set(&index_by_address, key, index = index ? index : &empty);
   return index;
 }
 
-bool debug_lines_are_exact(const struct frame *frame) {
-  return unit_index(frame)->unoptimized;
-}
-
-bool debug_is_from_gcc(const struct frame *frame) {
-  return unit_index(frame)->from_gcc;
+const char *debug_gcc_flags(const struct frame *frame) {
+  return string_after(unit_index(frame)->producer, "GNU ");
 }
 
 bool debug_knows_name(const struct frame *frame, const char *name) {
@@ -174,27 +166,21 @@ const struct debug_variable *debug_find_global(const struct frame *frame, const 
       add_children(index, &unit, (struct scope){0});
   }
   variable_list variables = variables_named(index, name);
-  LIST_EACH (variable, variables)
-    if (string_is(path_name(variable->file), path_name(frame->file)))
-      return variable;
-  return variables.items;
+  const struct debug_variable *own =
+      LIST_FIND(variable, variables, string_is(path_name(variable->file), path_name(frame->file)));
+  return own ? own : variables.items;
 }
 
 // gfortran may leave out the members' locations, so they are laid out from their sizes.
 static const char *member_at(Dwarf_Die *block, Dwarf_Word offset) {
   Dwarf_Die member, type, element;
-  Dwarf_Attribute attribute;
-  Dwarf_Word end = 0, size, alignment;
+  Dwarf_Word end = 0, size;
   for (int last = dwarf_child(block, &member); !last; last = dwarf_siblingof(&member, &member)) {
-    if (!dwarf_formref_die(dwarf_attr(&member, DW_AT_type, &attribute), &type) ||
-        dwarf_aggregate_size(&type, &size) != 0)
+    if (!debug_type_of(&member, &type) || dwarf_aggregate_size(&type, &size) != 0)
       return NULL;
-    bool is_array = dwarf_formref_die(dwarf_attr(&type, DW_AT_type, &attribute), &element);
-    if (dwarf_tag(is_array ? &element : &type) != DW_TAG_base_type ||
-        dwarf_aggregate_size(is_array ? &element : &type, &alignment) != 0 || !alignment)
-      alignment = 1;
-    alignment = alignment < sizeof(double) ? alignment : sizeof(double);
-    end = (end + alignment - 1) / alignment * alignment + size;
+    Dwarf_Die *unit = debug_type_of(&type, &element) ? &element : &type;
+    int alignment = dwarf_tag(unit) == DW_TAG_base_type ? MAX(dwarf_bytesize(unit), 1) : 1;
+    end = roundup(end, MIN((size_t)alignment, sizeof(double))) + size;
     if (offset < end)
       return dwarf_diename(&member);
   }

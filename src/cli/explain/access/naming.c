@@ -9,21 +9,18 @@ enum { MOST_CANDIDATES = 64 };
 struct search {
   const struct race *race;
   struct side *side;
-  const struct node *around;    // The construct, or else the function.
-  struct token *first, *end;    // The statements of the access's line.
-  string_list described;        // What the table has there; empty unless it knows them all.
+  const struct node *around; // The construct, or else the function.
+  struct token *first, *end; // The statements of the access's line.
+  string_list described;
   const struct search *partner; // That of the other access.
-  struct reference *candidates[MOST_CANDIDATES];
-  size_t count;
+  LIST(struct reference *) candidates;
 };
 
 typedef bool candidate_test(const struct search *search, const struct reference *use);
 
 static bool is_described(const struct search *search, const struct reference *use) {
-  LIST_EACH (name, search->described)
-    if (*name == use->name->text || *name == reference_last_name(use)->text)
-      return true;
-  return false;
+  return LIST_FIND(name, search->described,
+                   *name == use->name->text || *name == reference_last_name(use)->text);
 }
 
 static bool is_named_by_tsan(const struct search *search, const struct reference *use) {
@@ -32,11 +29,8 @@ static bool is_named_by_tsan(const struct search *search, const struct reference
 
 static bool is_shared_with_task(const struct reference *variable) {
   const struct node *function = variable->object->function;
-  if (function)
-    EACH_USE (use, function, variable)
-      if (directive_around(use->statement, OMP_TASK) && object_is_shared(use))
-        return true;
-  return false;
+  return function && FIND_USE(use, function, variable,
+                              directive_around(use->statement, OMP_TASK) && object_is_shared(use));
 }
 
 static bool may_be_shared(const struct search *search, const struct reference *use) {
@@ -49,11 +43,10 @@ static bool may_be_shared(const struct search *search, const struct reference *u
 static bool may_meet_partner(const struct search *search, const struct reference *use) {
   const struct node *loop = directive_around(use->statement, OMP_SHARED_LOOP);
   bool is_own = false;
-  for (size_t i = 0; i < search->partner->count; i++) {
-    const struct reference *other = search->partner->candidates[i];
-    if (other->path != use->path)
+  LIST_EACH (other, search->partner->candidates) {
+    if ((*other)->path != use->path)
       continue;
-    if (!node_contains(loop, other->statement) || !reference_same_text(use, other))
+    if (!node_contains(loop, (*other)->statement) || !reference_same_text(use, *other))
       return true;
     is_own = subscripts_are_own(use, loop) && !use->object->shape.is_packed;
   }
@@ -61,11 +54,8 @@ static bool may_meet_partner(const struct search *search, const struct reference
 }
 
 static bool has_partner(const struct search *search, const struct reference *use) {
-  for (size_t i = 0; i < search->partner->count; i++)
-    if (search->partner->candidates[i]->path == use->path &&
-        search->partner->candidates[i]->subscripted == use->subscripted)
-      return true;
-  return false;
+  return LIST_FIND(other, search->partner->candidates,
+                   (*other)->path == use->path && (*other)->subscripted == use->subscripted);
 }
 
 // Whether the access is in a library's method of the object's class.
@@ -132,10 +122,10 @@ static bool does_access_itself(const struct search *search, const struct referen
 
 static void narrow(struct search *search, candidate_test *test) {
   size_t kept = 0;
-  for (size_t i = 0; i < search->count; i++)
-    if (test(search, search->candidates[i]))
-      search->candidates[kept++] = search->candidates[i];
-  search->count = kept ? kept : search->count;
+  LIST_EACH (use, search->candidates)
+    if (test(search, *use))
+      search->candidates.items[kept++] = *use;
+  search->candidates.count = kept ? kept : search->candidates.count;
 }
 
 static long distance(const struct search *search, const struct reference *use) {
@@ -150,14 +140,12 @@ static void add_candidate(struct search *search, struct reference *use) {
   if (!may_do_action(search, use) && !search->side->in_library && !is_racing_write(use) &&
       !is_named_by_tsan(search, use) && !is_described(search, use))
     return;
-  struct reference **end = search->candidates + search->count;
-  for (struct reference **known = search->candidates; known < end; known++)
-    if (reference_same_text(*known, use) && (*known)->role == use->role) {
-      *known = distance(search, use) < distance(search, *known) ? use : *known;
-      return;
-    }
-  if (search->count < MOST_CANDIDATES)
-    search->candidates[search->count++] = use;
+  struct reference **twin = LIST_FIND(
+      known, search->candidates, reference_same_text(*known, use) && (*known)->role == use->role);
+  if (twin && distance(search, use) < distance(search, *twin))
+    *twin = use;
+  else if (!twin && search->candidates.count < MOST_CANDIDATES)
+    *LIST_ADD(search->candidates) = use;
 }
 
 // gcc may give an access the line of a function that it was inlined into. A global scalar is
@@ -165,11 +153,9 @@ static void add_candidate(struct search *search, struct reference *use) {
 static void add_named_global(struct search *search) {
   const struct node *root = &search->around->tree->root;
   const char *name = storage_global_name(search->race, search->side);
-  for (size_t i = 0; i < search->count; i++)
-    if (is_named_by_tsan(search, search->candidates[i]) ||
-        !object_is_direct(search->candidates[i]->object))
-      return;
-  if (name && root->end - root->first <= LARGEST_FUNCTION)
+  bool may_be_among_them = LIST_FIND(
+      use, search->candidates, is_named_by_tsan(search, *use) || !object_is_direct((*use)->object));
+  if (name && !may_be_among_them && root->end - root->first <= LARGEST_FUNCTION)
     EACH_REFERENCE (use, root->first, root->end)
       if (use->name->text == name && reference_is_whole(use) && reference_writes(use))
         add_candidate(search, use);
@@ -190,27 +176,38 @@ static void find_line(struct search *search) {
   }
   search->first = first;
   search->end = end;
-  if (side->in_library)
-    return;
-  search->described = facts_accessed(side->frame->module, search->around->tree->source,
-                                     side->frame->line, side->frame->column, side->writes);
-  LIST_EACH (name, search->described)
-    if (!**name || string_is(*name, "this") || string_starts_any(*name, STRING_ARRAY(".", "__"))) {
-      LIST_FREE(search->described);
-      return;
-    }
+}
+
+// What the table of facts has at the access, unless it lacks the name of any.
+static string_list described_at(const struct side *side, const struct source *source) {
+  const struct frame *frame = side->frame;
+  string_list names =
+      facts_accessed(frame->module, source, frame->line, frame->column, side->writes);
+  bool has_unknown = LIST_FIND(name, names,
+                               !**name || string_is(*name, "this") ||
+                                   string_starts_any(*name, STRING_ARRAY(".", "__")));
+  return has_unknown || side->in_library ? (string_list){0} : names;
 }
 
 // An intrinsic or a macro has no frame, and may write to what its line only hands to it. Then an
 // element on another line is not the memory, although it may be another member of the same block.
 static bool hands_over_memory(const struct search *search) {
-  EACH_REFERENCE (use, search->first, search->end)
-    if (token_is(use->name + 1, "(") && !use->fortran && !object_of(use)->is_variable)
-      return true;
-  return false;
+  return FIND_REFERENCE(use, search->first, search->end,
+                        token_is(use->name + 1, "(") && !use->fortran &&
+                            !object_of(use)->is_variable);
+}
+
+// Optimizers move accesses to other lines. Only gcc records its flags.
+static bool has_exact_lines(const struct frame *frame) {
+  const char *flags = debug_gcc_flags(frame);
+  bool is_unoptimized = string_has(flags, " -g");
+  while (flags && (flags = strstr(flags + 1, " -O")))
+    is_unoptimized = string_after(flags, " -O0");
+  return is_unoptimized;
 }
 
 static void start_search(struct search *search, const struct race *race, struct side *side) {
+  free(search->candidates.items);
   *search = (struct search){.race = race, .side = side};
   if (!side->frames[0])
     return;
@@ -222,10 +219,11 @@ static void start_search(struct search *search, const struct race *race, struct 
   if (!around || around->end - around->first > LARGEST_FUNCTION)
     return;
   find_line(search);
+  search->described = described_at(side, around->tree->source);
   EACH_REFERENCE (use, search->first, search->end)
     add_candidate(search, use);
-  bool has_own = search->count;
-  if (!side->in_library && !(has_own && debug_lines_are_exact(side->frame))) {
+  bool has_own = search->candidates.count;
+  if (!side->in_library && !(has_own && has_exact_lines(side->frame))) {
     bool is_accounted_for = has_own || hands_over_memory(search);
     EACH_REFERENCE (use, around->body, around->end)
       if (use->role != ROLE_DECLARED && object_of(use)->is_variable &&
@@ -236,11 +234,10 @@ static void start_search(struct search *search, const struct race *race, struct 
   narrow(search, is_described);
   // Then a macro made the access, and only the table can name it.
   if (search->described.count == 1 && !around->tree->tokens.fortran &&
-      !(search->count && is_described(search, search->candidates[0]))) {
+      !LIST_FIND(use, search->candidates, is_described(search, *use))) {
     side->unwritten_name = search->described.items[0];
-    search->count = 0;
+    search->candidates.count = 0;
   }
-  LIST_FREE(search->described);
   narrow(search, is_named_by_tsan);
   narrow(search, may_be_shared);
 }
@@ -254,11 +251,10 @@ static bool finish_search(struct search *search, const struct search *partner) {
   side_focus(search->side);
   ARRAY_EACH (test, ladder)
     narrow(search, *test);
-  bool is_guess = false;
-  for (size_t i = 1; i < search->count; i++)
-    is_guess = is_guess || search->candidates[i]->path != search->candidates[0]->path;
-  search->side->use = search->count ? search->candidates[0] : NULL;
-  search->count = search->count > 0;
+  struct reference *chosen = search->candidates.count ? *search->candidates.items : NULL;
+  bool is_guess = chosen && LIST_FIND(use, search->candidates, (*use)->path != chosen->path);
+  search->side->use = chosen;
+  search->candidates.count = chosen != NULL;
   return is_guess;
 }
 
@@ -274,23 +270,23 @@ static void settle(const struct search *search, const struct reference *subject)
 
 static void name_other_side(struct search *search, const struct search *subject) {
   search->partner = subject;
-  if (reference_is_whole(subject->candidates[0]))
+  if (reference_is_whole(subject->side->use))
     narrow(search, has_partner);
   finish_search(search, subject);
-  settle(search, subject->candidates[0]);
+  settle(search, subject->side->use);
 }
 
 // The subject has a name, writes, and has its callers, as far as either side does.
 static bool is_better_subject(const struct search *one, const struct search *other) {
-  if (!one->count || !other->count)
-    return one->count || (!other->count && one->side->unwritten_name);
+  if (!one->candidates.count || !other->candidates.count)
+    return one->candidates.count || (!other->candidates.count && one->side->unwritten_name);
   if (one->side->writes != other->side->writes)
     return one->side->writes;
   return one->side->call_count > other->side->call_count;
 }
 
 void naming_choose(struct race *race) {
-  struct search pair[2];
+  static struct search pair[2]; // They keep their lists for the next race to free.
   for (size_t i = 0; i < 2; i++)
     start_search(&pair[i], race, &race->sides.items[i]);
   struct search *subject = &pair[is_better_subject(&pair[1], &pair[0])];
@@ -298,12 +294,15 @@ void naming_choose(struct race *race) {
   race->subject = subject->side;
   race->other = other->side;
   race->guess = finish_search(subject, other);
-  if (!subject->count)
-    return;
-  settle(subject, subject->candidates[0]);
-  name_other_side(other, subject);
-  for (size_t i = 2; i < race->sides.count && i < MOST_CANDIDATES; i++) {
+  race->use = subject->side->use;
+  if (race->use) {
+    settle(subject, race->use);
+    name_other_side(other, subject);
+  }
+  for (size_t i = 2; race->use && i < race->sides.count && i < MOST_CANDIDATES; i++) {
     start_search(other, race, &race->sides.items[i]);
     name_other_side(other, subject);
   }
+  race->statement = race->subject->calls[0];
+  side_focus(race->subject);
 }

@@ -110,11 +110,9 @@ bool object_is_direct(const struct object *object) {
 }
 
 static bool is_fortran_index(const struct node *construct, const char *name) {
-  EACH_TOKEN (token, construct->body, construct->end)
-    if (token->text == name && token->statement && token->statement->index == token &&
-        token->statement->parent->traits != OMP_SIMD)
-      return true;
-  return false;
+  return FIND_REFERENCE(use, construct->body, construct->end,
+                        use->path == name && use->statement->index == use->name &&
+                            use->statement->parent->traits != OMP_SIMD);
 }
 
 static bool has_default(const struct node *directive, const char *kinds) {
@@ -130,8 +128,7 @@ bool object_is_shared_at(const struct reference *use, const struct node *place) 
       object->function && !(object->attributes & (IS_STATIC | IS_IN_COMMON | IS_EXTERN));
   if (object->attributes & (IS_THREAD_LOCAL | IS_CONSTANT))
     return false;
-  for (const struct node *directive = directive_around(place, ~0U); directive;
-       directive = directive_around(directive->parent, ~0U)) {
+  EACH_DIRECTIVE_AROUND (directive, place, ~0U) {
     if (object->declaration && node_contains(directive, object->declaration->statement))
       return !is_automatic || object->attributes & IS_ALIAS;
     // A `simd` loop copies its index out when it ends.
@@ -170,7 +167,6 @@ bool object_same_variable(const struct reference *one, const struct reference *o
          declaration_find(one->name) == declaration_find(other->name);
 }
 
-struct reference *object_use_at(const struct token *token, const struct reference *variable) {
-  struct reference *use = token->text == variable->name->text ? token->reference : NULL;
-  return use && use->role != ROLE_DECLARED && object_same_variable(use, variable) ? use : NULL;
+bool object_is_used_by(const struct reference *variable, const struct reference *use) {
+  return use->role != ROLE_DECLARED && object_same_variable(use, variable);
 }

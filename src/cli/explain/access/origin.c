@@ -1,10 +1,7 @@
 #include "explain/access/access.h"
 
 static const struct token *naming(const struct node *statement, const char *name) {
-  EACH_TOKEN (token, statement->first, statement->body)
-    if (token->text == name)
-      return token;
-  return NULL;
+  return FIND_TOKEN(token, statement->first, statement->body, token->text == name);
 }
 
 // gfortran gives the arrays of an ALLOCATE its last line, or the line of a neighbouring one.
@@ -20,19 +17,17 @@ static const struct token *naming_nearby(const struct node *statement, const cha
 // Whether the statement's function only hands the block on to its caller.
 static bool is_wrapper(const struct node *statement) {
   const struct node *function = node_around(statement, NODE_FUNCTION);
-  const struct reference *target = NULL;
-  EACH_REFERENCE (use, statement->first, statement->body)
-    if (!target && (use->role != ROLE_READ || use->method))
-      target = use;
   if (!function || token_is(statement->first, "return") || statement == function)
     return function;
+  const struct reference *target =
+      FIND_REFERENCE(use, statement->first, statement->body, use->role != ROLE_READ || use->method);
   const struct reference *declaration = target ? declaration_find(target->name) : NULL;
   if (!declaration || target->path != target->name->text)
     return false;
-  EACH_TOKEN (token, statement->end, function->end)
-    if (token_is(token, "return") && token->statement && naming(token->statement, target->path))
-      return true;
-  return declaration->attributes & IS_PARAMETER;
+  return declaration->attributes & IS_PARAMETER ||
+         FIND_REFERENCE(use, statement->end, function->end,
+                        use->name->text == target->path &&
+                            token_is(use->statement->first, "return"));
 }
 
 const struct token *origin_find(const struct race *race) {

@@ -24,23 +24,17 @@ static void open_side(struct side *side, struct access *access) {
       !string_is(site->source ? site->source : "",
                  site->line ? source_line(source_open(side->frame->file), site->line) : ""))
     return;
+  const struct frame *end = site->stack.items + site->stack.count;
+  while (side->frame + 1 != end && frame_statement(side->frame + 1) &&
+         is_in_assignment_operator(frame_statement(side->frame)))
+    side->frame++;
   side->in_library = site->via || side->frame != site->stack.items;
   side->calls[0] = frame_statement(side->frames[0] = side->frame);
-  const struct frame *end = site->stack.items + site->stack.count;
   for (const struct frame *frame = side->frame + 1; frame != end && side->call_count < MOST_CALLS;
        frame++) {
     side->calls[side->call_count] = frame_statement(frame);
     if (side->calls[side->call_count])
       side->frames[side->call_count++] = frame;
-  }
-  while (side->call_count > 1 && is_in_assignment_operator(side->calls[0])) {
-    for (size_t i = 1; i < side->call_count; i++) {
-      side->calls[i - 1] = side->calls[i];
-      side->frames[i - 1] = side->frames[i];
-    }
-    side->call_count--;
-    side->frame = side->frames[0];
-    side->in_library = true;
   }
 }
 
@@ -50,17 +44,13 @@ void side_focus(const struct side *side) {
       side->calls[i]->tree->frame = side->frames[i];
 }
 
-bool race_open(struct race *race, struct finding *finding) {
-  *race = (struct race){.finding = finding};
-  bool has_source = false;
-  LIST_EACH (access, finding->accesses) {
-    struct side *side = LIST_ADD(race->sides);
-    open_side(side, access);
-    has_source = has_source || side->frames[0];
-  }
-  while (race->sides.count < 2)
-    LIST_ADD(race->sides)->call_count = 1;
-  return has_source;
+struct race race_open(struct finding *finding) {
+  struct race race = {.finding = finding};
+  LIST_EACH (access, finding->accesses)
+    open_side(LIST_ADD(race.sides), access);
+  while (race.sides.count < 2)
+    LIST_ADD(race.sides)->call_count = 1;
+  return race;
 }
 
 const struct node *side_call_within(const struct side *side, unsigned traits) {
@@ -80,15 +70,11 @@ struct node *side_directive(const struct side *side, unsigned traits) {
 static struct reference *only_argument(const struct object *parameter, struct token *first,
                                        struct token *end) {
   struct reference *found = NULL;
-  EACH_REFERENCE (argument, first, end) {
-    if (!argument->callee || argument->callee->text != parameter->function->name->text ||
-        reference_parameter(argument, parameter->function) != parameter->declaration)
-      continue;
-    if (found)
-      return NULL;
-    found = argument;
-  }
-  return found;
+  long count = 0;
+  EACH_REFERENCE (argument, first, end)
+    if (reference_parameter(argument, parameter->function) == parameter->declaration && !count++)
+      found = argument;
+  return count == 1 ? found : NULL;
 }
 
 struct reference *side_argument(const struct side *side, const struct reference *use,
@@ -125,8 +111,7 @@ struct reference *side_use_in_region(const struct side *side) {
 const struct node *side_outer_team(const struct side *side) {
   const struct node *inner = NULL;
   for (size_t i = 0; i < side->call_count; i++)
-    for (const struct node *team = directive_around(side->calls[i], OMP_TEAM); team;
-         team = directive_around(team->parent, OMP_TEAM)) {
+    EACH_DIRECTIVE_AROUND (team, side->calls[i], OMP_TEAM) {
       if (inner && team != inner)
         return team;
       inner = team;
@@ -141,8 +126,7 @@ bool statement_runs_once(const struct node *statement, const struct side *caller
     // A region's start is a frame of its own, in the same function.
     if (i && node_around(call, NODE_FUNCTION) == node_around(callers->calls[i - 1], NODE_FUNCTION))
       continue;
-    for (const struct node *directive = directive_around(call, ~0U); directive;
-         directive = directive_around(directive->parent, ~0U)) {
+    EACH_DIRECTIVE_AROUND (directive, call, ~0U) {
       divided |= directive->traits;
       if ((directive->traits & OMP_PARALLEL && !(divided & (OMP_WORKSHARING | OMP_MASTER))) ||
           (directive->traits & OMP_TEAMS && !(divided & OMP_DISTRIBUTE)))

@@ -9,23 +9,17 @@ struct walk {
   bool fortran;
 };
 
-static bool type_of(Dwarf_Die *die, Dwarf_Die *type) {
-  Dwarf_Attribute attribute;
-  return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type) &&
-         dwarf_peel_type(type, type) == 0;
-}
-
 static bool has_tag(struct walk *walk, int tag) {
   return walk->shape.known && dwarf_tag(&walk->type) == tag;
 }
 
 static void enter(struct walk *walk, Dwarf_Die *die) {
-  walk->shape.known = walk->shape.known && type_of(die, &walk->type);
+  walk->shape.known = walk->shape.known && debug_type_of(die, &walk->type);
   walk->dimensions_taken = 0;
   if (has_tag(walk, DW_TAG_reference_type) || has_tag(walk, DW_TAG_rvalue_reference_type) ||
       (walk->fortran && has_tag(walk, DW_TAG_pointer_type))) {
     walk->shape.indirect = true;
-    walk->shape.known = type_of(&walk->type, &walk->type);
+    walk->shape.known = debug_type_of(&walk->type, &walk->type);
   }
   if (has_tag(walk, DW_TAG_array_type) && dwarf_hasattr(&walk->type, DW_AT_associated))
     walk->shape.indirect = true;
@@ -92,7 +86,7 @@ static bool find_member(Dwarf_Die *type, const char *name, Dwarf_Die *member, in
       return true;
     }
     if ((tag == DW_TAG_inheritance || (tag == DW_TAG_member && !own)) &&
-        depth < DEEPEST_BASE_CLASS && type_of(&die, &inner) &&
+        depth < DEEPEST_BASE_CLASS && debug_type_of(&die, &inner) &&
         find_member(&inner, name, member, depth + 1))
       return true;
   }
@@ -174,7 +168,7 @@ bool shape_find_member(const struct debug_variable *object, const char *name,
                        struct debug_variable *member) {
   Dwarf_Die self = object->die, pointer, type;
   *member = (struct debug_variable){0};
-  if (!type_of(&self, &pointer) || !type_of(&pointer, &type) ||
+  if (!debug_type_of(&self, &pointer) || !debug_type_of(&pointer, &type) ||
       !find_member(&type, name, &member->die, 0))
     return false;
   member->is_static = is_static_member(&member->die);

@@ -28,13 +28,11 @@ bool subscripts_are_own(const struct reference *use, const struct node *directiv
 }
 
 bool node_changes(const struct node *node, const struct reference *variable) {
-  EACH_TOKEN (token, node->first, node->end) {
-    const struct reference *use = token->text == variable->name->text ? token->reference : NULL;
-    if (use && use->role != ROLE_READ &&
-        (use->role == ROLE_DECLARED || reference_is_whole(use) || use->path == variable->path) &&
+  EACH_REFERENCE (use, node->first, node->end)
+    if (use->name->text == variable->name->text && use->role != ROLE_READ &&
+        (reference_is_whole(use) || use->path == variable->path) &&
         !(use->subscripted && reference_is_whole(variable)))
       return true;
-  }
   return false;
 }
 
@@ -45,46 +43,30 @@ static const struct node *loop_counting(const struct reference *use) {
   return loop;
 }
 
-static bool varies(struct token *first, struct token *end, const struct node *node,
-                   const char *index, int depth) {
+static bool varies(struct token *first, struct token *end, const struct node *node) {
   EACH_REFERENCE (use, first, end) {
-    if (use->name->text == index)
-      continue;
     const struct node *loop = loop_counting(use);
-    if (token_is(use->name, "omp_get_thread_num") || depth > DEEPEST_DERIVATION)
+    if (loop && loop->first == first)
+      continue;
+    bool is_inner_index = loop != node && node_contains(node, loop);
+    bool is_shared_out =
+        is_inner_index && directive_has_index(directive_around(loop, ~0U), use->path);
+    if (is_shared_out || token_is(use->name, "omp_get_thread_num") ||
+        (is_inner_index ? varies(loop->first, loop->body, node) : node_changes(node, use)))
       return true;
-    if (loop && loop != node && node_contains(node, loop)) {
-      if (directive_has_index(directive_around(loop, ~0U), use->name->text) ||
-          varies(loop->first, loop->body, node, use->name->text, depth + 1))
-        return true;
-    } else if (node_changes(node, use)) {
-      return true;
-    }
   }
   return false;
 }
 
 bool subscripts_vary(const struct reference *use, const struct node *node) {
-  return varies(use->name + 1, use->end, node, NULL, 0);
+  return varies(use->name + 1, use->end, node);
 }
 
 bool loop_is_fixed(const struct node *loop, const struct node *node) {
-  if (!loop->index || !loop->index->reference)
-    return false;
-  EACH_REFERENCE (use, loop->first, loop->body)
-    if (token_is(use->name + 1, "(") || !reference_is_whole(use))
-      return false;
-  for (const struct node *child = loop->child; child; child = child->next)
-    if (node_changes(child, loop->index->reference))
-      return false;
-  return !varies(loop->first, loop->body, node, loop->index->text, 0);
-}
-
-bool node_has_directive(const struct node *node) {
-  EACH_TOKEN (token, node->first, node->end)
-    if (token->kind == TOKEN_DIRECTIVE)
-      return true;
-  return false;
+  const struct reference *index = loop->index ? loop->index->reference : NULL;
+  return index && !FIND_REFERENCE(use, loop->first, loop->body, !reference_is_whole(use)) &&
+         !FIND_USE(use, loop, index, use->role != ROLE_READ) &&
+         !varies(loop->first, loop->body, node);
 }
 
 struct derivation {

@@ -3,21 +3,15 @@
 
 static const char all_come[] = "every thread of the team comes there equally often";
 
-static bool ends_in_barrier(const struct node *node) {
-  if (node->kind == NODE_BLOCK)
-    for (const struct node *child = node->child; child; child = child->next)
-      if (ends_in_barrier(child))
-        return true;
-  return node->traits & OMP_BARRIER ||
-         (node->traits & OMP_WORKSHARING && !(node->traits & OMP_TEAM) &&
-          !directive_clause(node, "nowait"));
-}
-
 // From `first` up to `end`, which are siblings or NULL.
 static bool has_barrier(const struct node *first, const struct node *end) {
-  for (; first && first != end; first = first->next)
-    if (ends_in_barrier(first))
+  for (const struct node *node = first; node && node != end; node = node->next) {
+    bool is_implied = node->traits & OMP_WORKSHARING && !(node->traits & OMP_TEAM) &&
+                      !directive_clause(node, "nowait");
+    if (is_implied || node->traits & OMP_BARRIER ||
+        (node->kind == NODE_BLOCK && has_barrier(node->child, NULL)))
       return true;
+  }
   return false;
 }
 

@@ -14,24 +14,15 @@ static struct clause_choice choice_of(struct node *host, const char *kind, const
                                 .condition = condition};
 }
 
-static bool is_used_outside(const struct node *outer, const struct node *inner,
-                            const struct reference *variable) {
-  EACH_USE (use, outer, variable)
-    if (!node_contains(inner, use->statement))
-      return true;
-  return false;
-}
-
 // A clause does not reach the uses of a global in the functions that the construct calls.
 static bool callees_may_use(const struct node *host, struct reference *variable) {
   const struct object *object = variable->object;
   const struct node *function = node_around(host, NODE_FUNCTION);
   if ((object->function && !object->common) || plain_calls(host, variable->name->text))
     return false;
-  EACH_USE (use, &host->tree->root, variable)
-    if (node_around(use->statement, NODE_FUNCTION) != function)
-      return true;
-  return !object->declaration || object->common;
+  return !object->declaration || object->common ||
+         FIND_USE(use, &host->tree->root, variable,
+                  node_around(use->statement, NODE_FUNCTION) != function);
 }
 
 // Then a clause on the inner construct leaves the outer one's threads to race.
@@ -46,12 +37,9 @@ static bool may_have_value(const struct node *host, const struct reference *vari
   if (!object->function ||
       object->attributes & (IS_INITIALIZED | IS_PARAMETER | IS_STATIC | IS_IN_COMMON | IS_EXTERN))
     return true;
-  EACH_TOKEN (token, object->function->body, host->first)
-    if (token->text == variable->name->text &&
-        !(token->reference && token->reference->role == ROLE_DECLARED) &&
-        !(token->statement && token->statement->kind == NODE_DIRECTIVE))
-      return true;
-  return node_around(host, NODE_FUNCTION) != object->function;
+  return node_around(host, NODE_FUNCTION) != object->function ||
+         FIND_USE(use, object->function, variable,
+                  use->name < host->first && use->statement->kind != NODE_DIRECTIVE);
 }
 
 static struct clause_choice choose_reduction(struct node *host, const struct reference *use,
@@ -144,21 +132,13 @@ static bool is_small_scratch(const struct node *host, const struct reference *va
   const struct reference *declaration = variable->object->declaration;
   const struct token *bounds = declaration ? declaration->end : NULL;
   bool is_assumed_size = bounds && token_opens(bounds) && token_is(bounds->partner - 1, "*");
-  EACH_USE (use, host, variable)
-    if ((use->role != ROLE_READ || use->callee) && subscripts_follow_work(use, host))
-      return false;
+  bool follows_work =
+      FIND_USE(use, host, variable,
+               (use->role != ROLE_READ || use->callee) && subscripts_follow_work(use, host));
   bool may_be_allocatable =
       variable->path != variable->name->text && !variable->object->shape.known;
-  return !is_assumed_size && !may_be_allocatable &&
+  return !follows_work && !is_assumed_size && !may_be_allocatable &&
          variable->object->shape.total_size <= LARGEST_COPY;
-}
-
-// Whether the text sets some elements, and so may leave others as they were before the construct.
-static bool sets_single_elements(const struct node *host, const struct reference *variable) {
-  EACH_USE (use, host, variable)
-    if (use->role == ROLE_WRITE && !reference_is_whole(use))
-      return true;
-  return false;
 }
 
 static bool is_written_by_last_section(const struct node *host, struct reference *use) {
@@ -198,7 +178,9 @@ static struct clause_choice choose_private(struct node *host, struct reference *
         whole ? nothing_else : string_format("each %s sets every element that it reads", unit);
   else if (!(shape->is_number || shape->is_pointer) || (!whole && !shape->total_size))
     condition = "each thread can have a new one on its stack";
-  if (!whole && !usage->is_proved && sets_single_elements(host, use) && may_have_value(host, use))
+  // The text may set some elements, and leave others as they were before the construct.
+  if (!whole && !usage->is_proved && may_have_value(host, use) &&
+      FIND_USE(other, host, use, other->role == ROLE_WRITE && !reference_is_whole(other)))
     return choice_of(host, "firstprivate", evidence,
                      string_format("no %s reads what another has left in it, and nothing needs "
                                    "that afterwards",
@@ -272,7 +254,7 @@ static bool is_result_safe(const struct node *region, const struct node *loop,
   return true;
 }
 
-static struct clause_choice choose(struct reference *use) {
+struct clause_choice clause_choose(struct reference *use) {
   const struct object *object = object_of(use);
   const struct node *statement = use->statement;
   struct node *inner = directive_around(statement, OMP_SHARED_LOOP | OMP_TEAM | OMP_TASK);
@@ -290,7 +272,8 @@ static struct clause_choice choose(struct reference *use) {
         "it is meant to be each thread's own part");
   // One clause on the region serves all of its loops, and keeps a `nowait` right.
   struct clause_choice choice = {0};
-  if (is_used_outside(region, inner, use) || directive_clause(inner, "nowait"))
+  if (FIND_USE(other, region, use, !node_contains(inner, other->statement)) ||
+      directive_clause(inner, "nowait"))
     choice = choose_on(region, use);
   if (choice.exact)
     return choice;
@@ -300,10 +283,4 @@ static struct clause_choice choose(struct reference *use) {
     own.condition = "barriers part the loop from the region's other uses of it";
   }
   return own.host ? own : choice;
-}
-
-struct clause_choice clause_choose(struct reference *use) {
-  if (!use->choice)
-    *(use->choice = memory_zeroed(sizeof *use->choice)) = choose(use);
-  return *use->choice;
 }

@@ -3,16 +3,23 @@
 // directive is known to need, and is the same for each of its findings.
 #include "explain/cure/cures.h"
 
+struct clause {
+  const char *start;
+  struct text items;
+};
+
+// The clauses that are proved for a directive, and their edit.
 struct clause_plan {
-  LIST(struct reference *) variables; // A use of each, which keeps its choice.
-  const char *clauses;                // These are made on first use.
+  string_list names;
+  const char *clauses;
   struct cure cure;
 };
 
 static struct clause_plan *plan_of(struct node *host) {
   if (host->plan)
     return host->plan;
-  host->plan = memory_zeroed(sizeof *host->plan);
+  struct clause_plan *plan = host->plan = memory_zeroed(sizeof *plan);
+  SCOPED LIST(struct clause) clauses = {0};
   SCOPED struct table tried = {0};
   EACH_REFERENCE (use, host->body, host->end) {
     const struct node *apart =
@@ -22,48 +29,39 @@ static struct clause_plan *plan_of(struct node *host) {
         !table_mark(&tried, NAME_KEY(use->name->text)))
       continue;
     struct clause_choice choice = clause_choose(use);
-    if (choice.host == host && choice.exact)
-      *LIST_ADD(host->plan->variables) = use;
-  }
-  return host->plan;
-}
-
-static void write_out(struct clause_plan *plan, const struct node *host, bool exact) {
-  struct text clauses = {0};
-  SCOPED string_list names = {0};
-  SCOPED struct table written = {0};
-  LIST_EACH (first, plan->variables) {
-    const char *clause = (*first)->choice->clause;
-    *LIST_ADD(names) = (*first)->name->text;
-    if (!table_mark(&written, NAME_KEY(clause)))
+    if (choice.host != host || !choice.exact)
       continue;
-    struct text items = {0};
-    LIST_EACH (variable, plan->variables)
-      if ((*variable)->choice->clause == clause)
-        text_add_item(&items, ", ", token_spell((*variable)->name));
-    text_add_item(&clauses, " ", clause_text(host, clause, text_finish(&items)));
+    *LIST_ADD(plan->names) = use->name->text;
+    if (!LIST_FIND(clause, clauses, clause->start == choice.clause))
+      LIST_ADD(clauses)->start = choice.clause;
+    text_add_item(&LIST_FIND(clause, clauses, clause->start == choice.clause)->items, ", ",
+                  token_spell(use->name));
   }
-  plan->clauses = text_finish(&clauses);
-  edit_sharing(&plan->cure, host, names, plan->clauses, exact);
+  LIST_EACH (clause, clauses)
+    plan->clauses = string_join(plan->clauses, " ",
+                                clause_text(host, clause->start, text_finish(&clause->items)));
+  if (plan->clauses)
+    edit_sharing(&plan->cure, host, plan->names, plan->clauses, true);
+  return plan;
 }
 
 static bool prescribe(const struct race *race, struct reference *use, struct clause_choice choice,
                       struct cure *cure) {
-  struct clause_plan alone = {.variables = {&use, 1}}, *plan = &alone;
-  struct clause_plan *whole = plan_of(choice.host);
-  LIST_EACH (variable, whole->variables)
-    if (choice.exact && (*variable)->name->text == use->name->text)
-      plan = whole;
-  if (!plan->clauses)
-    write_out(plan, choice.host, choice.exact);
-  cure->directive = plan->cure.directive;
-  LIST_EACH (edit, plan->cure.edits)
-    *LIST_ADD(cure->edits) = *edit;
-  LIST_FREE(alone.cure.edits);
-  cure_advise(cure, choice.kind, "add `%s` to the `%s` at %s", plan->clauses,
-              directive_name(choice.host), race_line(race, choice.host));
-  cure_because(cure, "%s%s", choice.evidence,
-               plan->variables.count > 1 ? "; the other variables are shared by mistake too" : "");
+  const struct clause_plan *plan = choice.exact ? plan_of(choice.host) : NULL;
+  const char *clauses = clause_text(choice.host, choice.clause, token_spell(use->name)),
+             *others = "";
+  if (plan && LIST_FIND(name, plan->names, *name == use->name->text)) {
+    clauses = plan->clauses;
+    others = plan->names.count > 1 ? "; the other variables are shared by mistake too" : "";
+    cure->directive = plan->cure.directive;
+    LIST_EACH (edit, plan->cure.edits)
+      *LIST_ADD(cure->edits) = *edit;
+  } else {
+    edit_sharing(cure, choice.host, (string_list){&use->name->text, 1}, clauses, choice.exact);
+  }
+  cure_advise(cure, choice.kind, "add `%s` to the `%s` at %s", clauses, directive_name(choice.host),
+              race_line(race, choice.host));
+  cure_because(cure, "%s%s", choice.evidence, others);
   return cure_add_condition(cure, choice.condition);
 }
 

@@ -24,23 +24,6 @@ bool cure_packing(const struct race *race, struct cure *cure) {
                       reference_spell(use), reference_spell(other));
 }
 
-// A container that each iteration empties first is scratch space, with nothing to merge.
-static bool cure_refilled(const struct race *race, struct cure *cure) {
-  const struct node *loop = directive_loop(directive_around(race->statement, OMP_CONCURRENT), 0);
-  if (!loop || !race_is_within(race, loop))
-    return false;
-  EACH_REFERENCE (use, loop->body, loop->end)
-    if (use->path == race->use->path)
-      return use->method && token_in(use->method, "clear assign") && !use->subscripted &&
-             !node_contains(loop, node_around(use->statement, NODE_CHOICE)) &&
-             cure_advise(cure, "buffer",
-                         "give each thread its own `%s`: declare it inside the region",
-                         reference_spell(use)) &&
-             cure_because(cure, "every iteration starts it afresh with `%s` at %s",
-                          use->method->text, race_line(race, use->statement));
-  return false;
-}
-
 // The member function or operator that adds to a container, or NULL.
 static const char *growing_call(const struct side *side) {
   static const char growing[] = "push_back emplace_back push_front emplace_front insert emplace "
@@ -57,8 +40,6 @@ static const char *growing_call(const struct side *side) {
 
 bool cure_growth(const struct race *race, struct cure *cure) {
   const struct side *side = race->subject;
-  if (cure_refilled(race, cure))
-    return true;
   const char *call = growing_call(side);
   if (!call || side_directive(side, OMP_GUARD) || side_directive(race->other, OMP_GUARD) ||
       side->calls[0] != race->other->calls[0])

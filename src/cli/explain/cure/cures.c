@@ -5,10 +5,10 @@
 static cure_finder *const families[] = {
     cure_nested_thread_number,
     cure_packing,
-    cure_growth,
     cure_generator,
     cure_by_clause,
     cure_buffer,
+    cure_growth,
     cure_scratch_member,
     cure_by_waiting,
     cure_outliving_task,

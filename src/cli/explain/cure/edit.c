@@ -88,10 +88,7 @@ static void remove_tokens(struct changes *changes, const struct token *first,
 }
 
 static bool is_listed(string_list names, const char *name) {
-  LIST_EACH (listed, names)
-    if (*listed == name)
-      return true;
-  return false;
+  return LIST_FIND(listed, names, *listed == name);
 }
 
 static void unshare_in(struct changes *changes, const struct token *clause, string_list names) {
@@ -137,19 +134,13 @@ void edit_insert_after(struct cure *cure, const struct node *statement, const ch
   changes_finish(&changes, cure);
 }
 
-static bool is_removed(const struct changes *changes, const struct token *token) {
-  LIST_EACH (change, changes->list)
-    if (change->start <= token->start && token->start < change->start + change->length)
-      return true;
-  return false;
-}
-
 // The directive that starts at `sentinel` as it would read, on one line.
 static const char *changes_show(const struct changes *changes, const struct token *sentinel) {
   struct text text = {0};
   text_add(&text, *sentinel->text == '_' ? "#pragma omp" : token_spell(sentinel));
   for (const struct token *token = sentinel + 1; token < sentinel->partner; token++) {
-    if (is_removed(changes, token))
+    if (LIST_FIND(change, changes->list,
+                  change->start <= token->start && token->start < change->start + change->length))
       continue;
     bool is_apart = token->start != token[-1].start + token[-1].length;
     text_add(&text, is_apart && text.data[text.length - 1] != '(' ? " " : "");
@@ -160,7 +151,7 @@ static const char *changes_show(const struct changes *changes, const struct toke
 
 static int compare_changes(const void *one_entry, const void *other_entry) {
   const struct change *one = one_entry, *other = other_entry;
-  return (one->start > other->start) - (one->start < other->start);
+  return COMPARE(one->start, other->start);
 }
 
 void changes_finish(struct changes *changes, struct cure *cure) {

@@ -1,14 +1,9 @@
 #include "explain/cure/cures.h"
 
-static const char known_clauses[] =
-    "private firstprivate lastprivate shared reduction linear copyin default schedule collapse "
-    "nowait ordered if num_threads num_teams thread_limit num_tasks grainsize proc_bind device map "
-    "depend safelen simdlen";
-
 static bool has_known_clauses(const struct node *directive) {
   struct token *end = directive->first->partner;
   for (const struct token *at = directive->clauses; at < end; at = token_after(at))
-    if (at->kind == TOKEN_NAME && !token_in(at, known_clauses))
+    if (at->kind == TOKEN_NAME && !token_in(at, KNOWN_CLAUSES))
       return false;
   return plain_tokens(directive->first, end) &&
          token_find(directive->first + 1, end, "workshare") == end;
@@ -19,8 +14,7 @@ static bool is_loop_construct(const struct node *directive) {
 }
 
 bool legal_surroundings(const struct node *statement) {
-  for (const struct node *directive = directive_around(statement, ~0U); directive;
-       directive = directive_around(directive->parent, ~0U))
+  EACH_DIRECTIVE_AROUND (directive, statement, ~0U)
     if (is_loop_construct(directive) || !has_known_clauses(directive))
       return false;
   return true;
@@ -74,7 +68,7 @@ bool legal_clause(const struct node *directive, const char *kind,
       return false;
   // flang 19 has no `linear`.
   if (string_is(kind, "linear") && node_is_fortran(directive) &&
-      !debug_is_from_gcc(directive->tree->frame))
+      !debug_gcc_flags(directive->tree->frame))
     return false;
   return takes_clause(directive, kind) && has_known_clauses(directive) &&
          !is_in_other_clause(directive, kind, name) && !node_find(directive, "cancel scan");
@@ -84,9 +78,9 @@ bool legal_clause(const struct node *directive, const char *kind,
 bool legal_atomic(const struct reference *target) {
   const struct shape *shape = &object_of(target)->shape;
   // In Fortran, a subscript may be an array.
-  EACH_REFERENCE (subscript, target->name + 1, target->end)
-    if (object_of(subscript)->shape.is_array)
-      return false;
+  if (FIND_REFERENCE(subscript, target->name + 1, target->end,
+                     object_of(subscript)->shape.is_array))
+    return false;
   const char *members = shape->member.file ? source_open(shape->member.file)->contents.data : "";
   return shape->is_number && shape->size && shape->size <= (long)sizeof(double) && members &&
          !string_has(members, "packed") && !string_has(members, "pragma pack") &&

@@ -31,8 +31,9 @@ bool cure_unshared_loop(const struct race *race, struct cure *cure) {
   // The threads may have divided the work by their numbers.
   bool may_be_divided = !loop || node_find(loop, "omp_get_thread_num omp_get_num_threads") ||
                         node_contains(region, node_around(loop, NODE_CHOICE));
-  if (may_be_divided || node_has_directive(loop) || !node_contains(loop, race->other->calls[0]) ||
-      !subscripts_have_index(race->use, loop) || subscripts_vary(race->use, region))
+  if (may_be_divided || FIND_TOKEN(at, loop->first, loop->end, at->kind == TOKEN_DIRECTIVE) ||
+      !node_contains(loop, race->other->calls[0]) || !subscripts_have_index(race->use, loop) ||
+      subscripts_vary(race->use, region))
     return false;
   cure_advise(cure, "worksharing",
               "if its iterations are independent, share out the loop at %s with `omp %s`",
@@ -60,23 +61,12 @@ static bool cure_scalar_dependence(const struct race *race, const struct node *l
   struct reference *use = race->use;
   struct flow flow = flow_through(loop, use);
   // A value that only its own update reads may be a reduction that was not recognized.
-  bool is_used = false;
-  EACH_REFERENCE (read, loop->body, loop->end)
-    is_used =
-        is_used || (read->path == use->path && read->role == ROLE_READ &&
-                    !node_changes(read->statement, use) && read->statement->kind == NODE_SIMPLE);
+  bool is_used = FIND_USE(
+      read, loop, use, read->statement->kind == NODE_SIMPLE && !node_changes(read->statement, use));
   return reference_is_whole(use) && object_is_direct(use->object) && flow.first_write &&
          flow.surely_old && !flow.opaque && is_used && advise_serial(race, loop, cure) &&
          cure_because(cure, "an iteration reads at line %d the `%s` that an earlier one wrote",
                       flow.old_read->name->line, token_spell(use->name));
-}
-
-// The loop's first write to the array.
-static const struct reference *write_to(const struct node *loop, const struct reference *array) {
-  EACH_REFERENCE (use, loop->body, loop->end)
-    if (use->path == array->path && use->subscripted && reference_writes(use))
-      return use;
-  return NULL;
 }
 
 static bool cure_array_dependence(const struct race *race, const struct node *host,
@@ -85,12 +75,13 @@ static bool cure_array_dependence(const struct race *race, const struct node *ho
   const struct node *loop = directive_loop(host, 0);
   // Of a one-sided race, the other access is known only to be another thread's.
   if (!race->other->frames[0]) {
-    written = race->subject->writes ? written : write_to(loop, written);
-    other = NULL;
-    EACH_REFERENCE (use, loop->body, loop->end)
-      if (written && use->path == written->path && use->subscripted &&
-          !reference_same_text(use, written))
-        other = use;
+    if (!race->subject->writes)
+      written =
+          FIND_USE(use, loop, race->use, use->path == race->use->path && reference_writes(use));
+    other = !written ? NULL
+                     : FIND_USE(use, loop, written,
+                                use->path == written->path && use->subscripted &&
+                                    !reference_same_text(use, written));
   }
   if (!other || !other->subscripted || !reference_writes(written) ||
       reference_same_text(written, other) ||

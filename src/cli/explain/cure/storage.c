@@ -68,7 +68,8 @@ static bool can_be_threadprivate(const struct side *side) {
   const struct node *call = side_call_within(side, OMP_PARALLEL);
   return reference_is_whole(use) && use->object->shape.size && side_directive(side, OMP_PARALLEL) &&
          !directive_around(call, OMP_TARGET | OMP_TEAMS | OMP_SIMD) && legal_surroundings(call) &&
-         plain_text(function) && !node_has_directive(function) &&
+         plain_text(function) &&
+         !FIND_TOKEN(at, function->first, function->end, at->kind == TOKEN_DIRECTIVE) &&
          plain_reach(use, false, function) == REACH_BY_NAME;
 }
 

@@ -11,13 +11,6 @@ static bool is_one_task(const struct node *owner) {
          owner->traits & (OMP_SINGLE | OMP_MASTER | OMP_TASK | OMP_SECTION | OMP_SECTIONS);
 }
 
-static bool is_written_by_a_task(const struct node *function, const struct reference *variable) {
-  EACH_USE (use, function, variable)
-    if (use->role != ROLE_READ && directive_around(use->statement, OMP_TASK | OMP_TASKLOOP))
-      return true;
-  return false;
-}
-
 static bool copy_in(const struct race *race, const struct node *task, const struct side *reader,
                     const struct node *writer, struct cure *cure) {
   struct reference *use = reader->use;
@@ -30,7 +23,9 @@ static bool copy_in(const struct race *race, const struct node *task, const stru
     return false;
   const struct node *function = node_around(task, NODE_FUNCTION);
   bool is_proved = usage.is_proved && !use->object->is_global && plain_text(function) &&
-                   !is_written_by_a_task(function, use);
+                   !FIND_USE(other, function, use,
+                             other->role != ROLE_READ &&
+                                 directive_around(other->statement, OMP_TASK | OMP_TASKLOOP));
   const char *clause = clause_text(task, "firstprivate(", token_spell(use->name));
   edit_sharing(cure, task, (string_list){&use->name->text, 1}, clause,
                is_proved && legal_clause(task, "firstprivate", use));
@@ -157,19 +152,16 @@ bool cure_outliving_task(const struct race *race, struct cure *cure) {
 
 // NULL if the task does not use the variable.
 static const char *dependence_type(const struct node *task, const struct reference *variable) {
-  bool reads = false, writes = false;
-  EACH_REFERENCE (use, task->body, task->end)
-    if (object_same_variable(use, variable)) {
-      reads = reads || use->role != ROLE_WRITE;
-      writes = writes || use->role != ROLE_READ;
-    }
-  return writes ? (reads ? "inout" : "out") : reads ? "in" : NULL;
+  bool reads = FIND_USE(use, task, variable, use->role != ROLE_WRITE);
+  if (FIND_USE(use, task, variable, use->role != ROLE_READ))
+    return reads ? "inout" : "out";
+  return reads ? "in" : NULL;
 }
 
 // Gives each task under `node` that uses the variable the dependence that it lacks.
 static void add_dependences(const struct race *race, const struct node *node,
                             struct changes *changes, struct text *advice) {
-  for (const struct node *task = node->child; task; task = task->next) {
+  EACH_CHILD (task, node) {
     if (task->traits != OMP_TASK) {
       add_dependences(race, task, changes, advice);
       continue;

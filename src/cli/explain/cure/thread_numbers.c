@@ -3,14 +3,12 @@
 
 // Whether the tokens ask for the thread's number, or name a variable that the region sets from it.
 static bool takes_thread_number(struct token *first, struct token *end, const struct node *scope) {
-  EACH_REFERENCE (part, first, end) {
-    if (token_is(part->name, "omp_get_thread_num"))
+  EACH_REFERENCE (part, first, end)
+    if (token_is(part->name, "omp_get_thread_num") ||
+        FIND_REFERENCE(use, scope->body, scope->end,
+                       use->path == part->path && token_is(use->end, "=") &&
+                           token_is(use->end + 1, "omp_get_thread_num")))
       return true;
-    EACH_REFERENCE (use, scope->body, scope->end)
-      if (use->path == part->path && token_is(use->end, "=") &&
-          token_is(use->end + 1, "omp_get_thread_num"))
-        return true;
-  }
   return false;
 }
 

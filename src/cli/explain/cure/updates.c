@@ -14,23 +14,18 @@ static bool is_simple_update(const struct side *side) {
 }
 
 static bool is_raced_on(const struct race *race, const struct reference *use) {
-  LIST_EACH (side, race->sides)
-    if (side->use && side->use->path == use->path)
-      return true;
-  return false;
+  return LIST_FIND(side, race->sides, side->use && side->use->path == use->path);
 }
 
 // Whether a call in the file passes what it does for this parameter for a second one too.
 static bool is_passed_twice(const struct object *parameter) {
   const struct node *function = parameter->function;
-  if (!(parameter->attributes & IS_PARAMETER) || !function || !function->name)
-    return false;
-  EACH_REFERENCE (argument, function->tree->root.first, function->tree->root.end)
-    if (argument->callee && argument->callee->text == function->name->text &&
-        reference_parameter(argument, function) == parameter->declaration)
-      EACH_REFERENCE (other, argument->callee, argument->callee[1].partner)
-        if (other != argument && other->path == argument->path)
-          return true;
+  if (parameter->attributes & IS_PARAMETER && function)
+    EACH_REFERENCE (argument, function->tree->root.first, function->tree->root.end)
+      if (reference_parameter(argument, function) == parameter->declaration &&
+          FIND_REFERENCE(other, argument->callee, argument->callee[1].partner,
+                         other != argument && other->path == argument->path))
+        return true;
   return false;
 }
 
@@ -38,10 +33,8 @@ static bool is_passed_twice(const struct object *parameter) {
 // second name, it could use that memory only by a pointer or by a call.
 static bool shows_all_uses(const struct race *race, const struct node *scope) {
   const struct reference *target = race->use;
-  LIST_EACH (side, race->sides)
-    if (side->frames[0] && !side->use)
-      return false;
-  if (scope->kind != NODE_DIRECTIVE || !plain_text(scope) ||
+  if (LIST_FIND(side, race->sides, side->frames[0] && !side->use) ||
+      scope->kind != NODE_DIRECTIVE || !plain_text(scope) ||
       !plain_calls(scope, reference_last_name(target)->text))
     return false;
   bool has_other_pointer = false;
@@ -66,10 +59,10 @@ static bool shows_all_uses(const struct race *race, const struct node *scope) {
 
 // Every update in the scope of an array that races gets an `atomic`. Gives whether that is proved.
 static bool add_atomics(const struct race *race, const struct node *scope, struct cure *cure) {
-  bool is_proved = shows_all_uses(race, scope);
+  bool is_proved =
+      shows_all_uses(race, scope) &&
+      !LIST_FIND(side, race->sides, side->use && !node_contains(scope, side->calls[0]));
   struct changes changes = {.tree = scope->tree};
-  LIST_EACH (side, race->sides)
-    is_proved = is_proved && (!side->use || node_contains(scope, side->calls[0]));
   EACH_REFERENCE (use, scope->body, scope->end) {
     const struct node *statement = use->statement;
     if (!is_raced_on(race, use) || use->role == ROLE_DECLARED)
@@ -163,12 +156,11 @@ static const struct node *comparison_around(const struct reference *use) {
   if (!choice || !token_is(choice->first, "if") || !token_opens(choice->first + 1))
     return NULL;
   EACH_REFERENCE (tested, choice->first, choice->body) {
-    static const char signs[] = "< > <= >= .lt. .gt. .le. .ge.";
-    const struct token *sign = token_in(tested->end, signs) ? tested->end : tested->first - 1;
+    const struct token *sign = token_in(tested->end, ORDERINGS) ? tested->end : tested->first - 1;
     EACH_REFERENCE (taken, choice->body, choice->end) {
       long size = taken->statement->body - taken->end - 1;
       const struct token *candidate = sign == tested->end ? sign + 1 : sign - size;
-      if (taken->role == ROLE_WRITE && token_in(sign, signs) &&
+      if (taken->role == ROLE_WRITE && token_in(sign, ORDERINGS) &&
           reference_same_text(taken, tested) && sign - size > choice->first &&
           tokens_same(taken->end + 1, taken->statement->body, candidate, candidate + size))
         return choice;
@@ -180,20 +172,18 @@ static const struct node *comparison_around(const struct reference *use) {
 // Whether the loop does nothing with the variable but store one constant.
 static bool is_flag(const struct node *loop, const struct reference *variable) {
   const struct token *value = variable->end + 1;
-  EACH_REFERENCE (use, loop->body, loop->end)
-    if (use->path == variable->path &&
-        (use->role != ROLE_WRITE || use->end[1].text != value->text ||
-         use->end + 2 != use->statement->body))
-      return false;
-  return value->kind == TOKEN_LITERAL || token_in(value, "true false .true. .false.");
+  bool has_other_use = FIND_REFERENCE(
+      use, loop->body, loop->end,
+      use->path == variable->path && (use->role != ROLE_WRITE || use->end[1].text != value->text ||
+                                      use->end + 2 != use->statement->body));
+  return !has_other_use &&
+         (value->kind == TOKEN_LITERAL || token_in(value, "true false .true. .false."));
 }
 
 // Whether the loop uses the variable in nothing but one `n++` whose value it takes.
 static bool is_ticket(const struct node *loop, const struct reference *variable) {
-  EACH_REFERENCE (use, loop->body, loop->end)
-    if (use->path == variable->path && use != variable)
-      return false;
-  return variable->sign && token_is(variable->sign, "++") && !variable->reduction;
+  return variable->sign && token_is(variable->sign, "++") && !variable->reduction &&
+         !FIND_USE(use, loop, variable, use->path == variable->path && use != variable);
 }
 
 bool cure_shared_result(const struct race *race, struct cure *cure) {

@@ -17,7 +17,7 @@ static struct flow walk_through(const struct node *node, struct walk walk);
 static struct walk start_walk(struct reference *use, bool elements, int depth) {
   bool whole = !object_of(use)->shape.is_array && !use->subscripted;
   bool is_in_macro =
-      table_get(&use->statement->tree->tokens.macro_words, macro_word_key(use->name->text));
+      table_get(&use->statement->tree->tokens.macro_words, NAME_KEY(use->name->text));
   return (struct walk){{.opaque = is_in_macro}, use, elements, whole, .depth = depth};
 }
 
@@ -41,13 +41,6 @@ static void note_write(struct walk *walk, const struct reference *use, enum writ
     walk->flow.written = use->role == ROLE_UPDATE ? WRITTEN_MAYBE : written;
 }
 
-static struct reference *first_use_of(const struct node *function, const struct reference *name) {
-  EACH_REFERENCE (use, function->body, function->end)
-    if (use->role != ROLE_DECLARED && use->name->text == name->name->text)
-      return use;
-  return NULL;
-}
-
 // Gives whether the callee is known.
 static bool note_libc_call(struct walk *walk, const struct reference *argument) {
   static const char readers[] = "strlen strnlen strcmp strncmp memcmp atoi atof puts fputs fopen";
@@ -61,16 +54,11 @@ static bool note_libc_call(struct walk *walk, const struct reference *argument) 
   return is_known;
 }
 
-static const struct reference *parameter_for(const struct reference *argument) {
-  const struct node *function = argument->callee ? function_named(argument->callee) : NULL;
-  return function && function->name ? reference_parameter(argument, function) : NULL;
-}
-
 // Follows the subject into a function of the same file.
 static void note_call(struct walk *walk, const struct reference *argument) {
-  const struct reference *parameter = parameter_for(argument);
-  const struct node *function = parameter ? function_named(argument->callee) : NULL;
-  struct reference *use = parameter ? first_use_of(function, parameter) : NULL;
+  const struct node *function = function_named(argument->callee);
+  const struct reference *parameter = reference_parameter(argument, function);
+  struct reference *use = parameter ? FIND_USE(first, function, parameter, true) : NULL;
   if (!use || walk->depth == DEEPEST_CALL) {
     if (!note_libc_call(walk, argument) && (use || !parameter))
       walk->flow.opaque = true;
@@ -96,10 +84,12 @@ static enum role role_for(const struct walk *walk, struct reference *use) {
     return use->role == ROLE_READ ? ROLE_PASSED : ROLE_DECLARED;
   if (!walk->elements && shape->indirect && !(use->object->attributes & IS_ALIAS))
     return ROLE_READ;
+  if (use->method && token_in(use->method, "clear assign"))
+    return walk->elements ? ROLE_WRITE : ROLE_PASSED;
   if (use->role != ROLE_READ)
     return use->role;
   bool is_address = !use->fortran && (shape->is_array || (walk->elements && shape->is_pointer));
-  const struct reference *parameter = parameter_for(use);
+  const struct reference *parameter = reference_parameter(use, function_named(use->callee));
   bool is_by_reference = parameter && parameter->attributes & IS_ALIAS;
   return is_address || use->method || is_by_reference ? ROLE_PASSED : ROLE_READ;
 }
@@ -141,7 +131,7 @@ static void walk_head(struct walk *walk, const struct node *node) {
 
 static void walk_children(struct walk *walk, const struct node *node) {
   enum written at_start = walk->flow.written;
-  for (const struct node *child = node->child; child; child = child->next) {
+  EACH_CHILD (child, node) {
     if (child->traits & OMP_SECTION && walk->flow.written > at_start)
       walk->flow.written = at_start ? at_start : WRITTEN_MAYBE;
     walk_node(walk, child);
@@ -151,7 +141,7 @@ static void walk_children(struct walk *walk, const struct node *node) {
 static void walk_choice(struct walk *walk, const struct node *node) {
   enum written at_start = walk->flow.written, most = at_start;
   enum written least = node->exhaustive ? WRITTEN_SURELY : at_start;
-  for (const struct node *child = node->child; child; child = child->next) {
+  EACH_CHILD (child, node) {
     if (child->first == child->end && child->next) // Before the first `case`.
       continue;
     walk->flow.written = at_start;

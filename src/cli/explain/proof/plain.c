@@ -1,6 +1,6 @@
 #include "explain/proof/proof.h"
 
-enum { DEEPEST_CALLEE = 3, DEEPEST_MACRO = 4 };
+enum { DEEPEST_CALLEE = 3 };
 
 static const char c_words[] =
     "if else for while do return break continue sizeof int long short char float double unsigned "
@@ -9,13 +9,9 @@ static const char c_words[] =
     "RAND_MAX INT_MAX INT_MIN DBL_MAX DBL_MIN FLT_MAX INFINITY malloc calloc free memset memcpy "
     "strlen atoi atof rand srand exit abort puts fprintf fflush sleep usleep sched_yield";
 static const char c_jumps[] = "goto switch case default try catch throw";
-static const char openmp_words[] =
-    "parallel for do loop simd teams distribute target taskloop task sections section single "
-    "master masked critical atomic ordered barrier taskwait taskgroup flush end read write update "
-    "capture seq_cst private firstprivate lastprivate shared reduction linear copyin default none "
-    "schedule static dynamic guided auto runtime monotonic nonmonotonic collapse nowait untied if "
-    "num_threads num_teams thread_limit num_tasks grainsize proc_bind close spread primary device "
-    "map to from tofrom alloc depend in out inout max min safelen simdlen";
+static const char openmp_words[] = KNOWN_CLAUSES
+    " flush read write update capture seq_cst none static dynamic guided auto runtime monotonic "
+    "nonmonotonic untied close spread primary master to from tofrom alloc in out inout max min";
 static const char fortran_statements[] =
     "do dowhile if else elseif select selectcase case continue cycle exit call print write read "
     "open close return stop allocate deallocate where elsewhere forall block associate format";
@@ -32,78 +28,15 @@ static const char fortran_intrinsics[] =
     "amax1 amin1 max0 min0 iand ior ieor merge maxval minval dot_product cmplx conjg aimag";
 static const char not_calls[] = "if elseif while for switch case return sizeof write print where";
 
-// What follows the `#` of a line for the preprocessor; else NULL.
-static const char *preprocessor_line(const struct source *source, long line) {
-  const char *at = source->contents.data + source->line_starts.items[line - 1];
-  at += strspn(at, " \t");
-  return *at == '#' ? at + 1 + strspn(at + 1, " \t") : NULL;
-}
-
-static size_t word_length(const char *at) {
-  size_t length = 0;
-  while (isalnum((unsigned char)at[length]) || at[length] == '_')
-    length++;
-  return length;
-}
-
-// The file's macros, each with the text after its name, or with "(" if it is defined twice.
-static const struct table *macros_of(const struct source *source) {
-  static struct table macros;
-  static const struct source *last;
-  if (source != last)
-    table_free(&macros, NULL);
-  for (long line = 1; source != last && line <= (long)source->line_starts.count; line++) {
-    const char *name = string_after(preprocessor_line(source, line), "define");
-    if (!name)
-      continue;
-    name += strspn(name, " \t");
-    uint64_t key = digest_bytes(DIGEST_START, name, word_length(name));
-    table_set(&macros, key, (void *)(table_get(&macros, key) ? "(" : name + word_length(name)));
-  }
-  last = source;
-  return &macros;
-}
-
-static bool is_constant_macro(const struct table *macros, const char *at, int depth) {
-  if (!at || *at == '(' || depth > DEEPEST_MACRO)
-    return false;
-  while (*at && *at != '\n' && !string_after(at, "//") && !string_after(at, "/*")) {
-    size_t length = word_length(at);
-    const char *inner = table_get(macros, digest_bytes(DIGEST_START, at, length));
-    bool is_constant =
-        length ? isdigit((unsigned char)*at) || is_constant_macro(macros, inner, depth + 1)
-               : strchr(" \t\r.+-*/<>()", *at) != NULL;
-    if (!is_constant)
-      return false;
-    at += length ? length : 1;
-  }
-  return true;
-}
-
 static bool is_plain_c_name(const struct token *name) {
-  const struct tree *tree = name->statement->tree;
-  const struct table *macros = macros_of(tree->source);
-  const char *macro = table_get(macros, digest_bytes(DIGEST_START, name->text, strlen(name->text)));
-  if (macro)
-    return is_constant_macro(macros, macro, 0);
   if (name->statement->kind == NODE_DIRECTIVE &&
-      (token_in(name, openmp_words) || token_is(name - 2, "critical")))
+      (name < name->statement->clauses || token_in(name, openmp_words) ||
+       token_is(name - 2, "critical")))
     return true;
-  return token_in(name, c_words) || token_in(name, c_jumps) || token_in(name, library_functions) ||
-         token_in(name - 1, ". -> ::") || declaration_find(name) || function_named(name) ||
-         debug_knows_name(tree->frame, name->text);
-}
-
-// Any Fortran name may be a variable, so nothing tells the macros of a header from the rest.
-static bool has_only_constant_macros(const struct source *source) {
-  for (long line = 1; line <= (long)source->line_starts.count; line++) {
-    const char *words = preprocessor_line(source, line), *name = string_after(words, "define");
-    name = name ? name + strspn(name, " \t") : NULL;
-    if (string_after(words, "include") ||
-        (name && !is_constant_macro(macros_of(source), name + word_length(name), 0)))
-      return false;
-  }
-  return true;
+  return name->macro || token_in(name, c_words) || token_in(name, c_jumps) ||
+         token_in(name, library_functions) || token_in(name - 1, ". -> ::") ||
+         declaration_find(name) || function_named(name) ||
+         debug_knows_name(name->statement->tree->frame, name->text);
 }
 
 // Fortran lets a blank or the end of a line fall inside a name.
@@ -114,27 +47,26 @@ static bool is_split_name(const struct token *token) {
            token_in(token, openmp_words));
 }
 
+static bool is_plain_fortran_name(const struct token *name) {
+  bool includes = token_is(name, "include") && !token_in(name + 1, "'omp_lib.h' \"omp_lib.h\"");
+  // Any name may be a variable, so nothing tells the macros of a header from the rest.
+  return !includes && !is_split_name(name) && !name->statement->tree->tokens.has_include;
+}
+
 bool plain_tokens(struct token *first, struct token *end) {
-  const struct tree *tree = first->statement->tree;
   EACH_TOKEN (token, first, end) {
-    if (token->uneditable)
+    if (token->uneditable || token->macro == MACRO_CODE)
       return false;
-    if (token->kind != TOKEN_NAME || !token->statement)
-      continue;
-    bool includes = token_is(token, "include") && !token_in(token + 1, "'omp_lib.h' \"omp_lib.h\"");
-    if (tree->tokens.fortran ? includes || is_split_name(token) : !is_plain_c_name(token))
+    if (token->kind == TOKEN_NAME && token->statement &&
+        !(node_is_fortran(token->statement) ? is_plain_fortran_name : is_plain_c_name)(token))
       return false;
   }
-  return !tree->tokens.fortran || has_only_constant_macros(tree->source);
+  return true;
 }
 
 bool plain_has_conditional(const struct node *node) {
-  for (long line = node->first->line; line <= node->end[-1].line; line++) {
-    const char *words = preprocessor_line(node->tree->source, line);
-    if (words && !string_after(words, "pragma"))
-      return true;
-  }
-  return false;
+  return LIST_FIND(line, node->tree->tokens.preprocessor_lines,
+                   node->first->line <= *line && *line <= node->end[-1].line);
 }
 
 bool plain_text(const struct node *node) {
@@ -142,10 +74,8 @@ bool plain_text(const struct node *node) {
     if (token_find(outer->first, outer->body, "template") != outer->body)
       return false;
   struct token *first = node->kind == NODE_FUNCTION ? node->body : node->first;
-  while (first < node->end && !first->statement)
-    first++;
-  return first < node->end && node->end - first <= LARGEST_FUNCTION &&
-         !plain_has_conditional(node) && plain_tokens(first, node->end);
+  return node->end - first <= LARGEST_FUNCTION && !plain_has_conditional(node) &&
+         plain_tokens(first, node->end);
 }
 
 static bool is_fortran_assignment(const struct node *statement) {
@@ -166,15 +96,15 @@ static bool goes_on_in_order(const struct node *node) {
   if (is_fortran_assignment(node) || token_in(first, fortran_specifications))
     return true;
   bool names_its_target = token_in(first, "exit cycle") && first + 1 != node->body;
-  EACH_TOKEN (token, node->first, node->body)
-    names_its_target |=
-        token_in(token, "err end eor concurrent") ||
-        (token_is(first, "call") && token_is(token, "*") && token_in(token - 1, "( ,"));
-  return token_in(first, fortran_statements) && !names_its_target;
+  bool returns_to_label =
+      token_is(first, "call") &&
+      FIND_TOKEN(at, node->first, node->body, token_is(at, "*") && token_in(at - 1, "( ,"));
+  return token_in(first, fortran_statements) && !names_its_target && !returns_to_label &&
+         !FIND_TOKEN(at, node->first, node->body, token_in(at, "err end eor concurrent"));
 }
 
 bool plain_control(const struct node *node) {
-  for (const struct node *child = node->child; child; child = child->next)
+  EACH_CHILD (child, node)
     if (!plain_control(child))
       return false;
   return goes_on_in_order(node);
@@ -227,15 +157,6 @@ bool plain_calls(const struct node *node, const char *name) {
   return calls_only_known(node, name, 0);
 }
 
-static bool is_integer_constant(const struct token *token) {
-  const char *macro = table_get(macros_of(token->statement->tree->source),
-                                digest_bytes(DIGEST_START, token->start, (size_t)token->length));
-  const char *text = macro ? macro : token->text;
-  return (macro || token->kind == TOKEN_LITERAL) &&
-         strchr("\r\n", text[strspn(text, " \t0123456789lL")]);
-}
-
-// An integer that takes in a real is rounded at each step, and an extreme must fit its variable.
 // clang describes the variable of a worksharing loop as its own, with no line to find it by.
 static bool is_declared_integer(const struct reference *use) {
   const struct reference *declared = object_of(use)->declaration;
@@ -244,24 +165,31 @@ static bool is_declared_integer(const struct reference *use) {
          !token_is(declared->name - 2, "double");
 }
 
-static bool has_integer_operands(const struct reference *target) {
+// An integer that takes in a real is rounded at each step, and an extreme must fit its variable.
+static bool keeps_integer(const struct reference *target, const struct token *operand) {
   const struct shape *own = &target->object->shape;
   bool is_extreme = *target->reduction == 'm', is_widest = own->size == sizeof(long);
+  if (operand->macro == MACRO_INTEGER)
+    return !is_extreme || is_widest;
+  if (operand->kind == TOKEN_LITERAL)
+    return token_is_integer(operand) &&
+           (!is_extreme || ((is_widest || operand->length < 10) && !strpbrk(operand->text, "lL")));
+  if (!operand->reference || is_library_function(operand))
+    return operand->kind == TOKEN_SIGN || token_in(operand, "max min abs mod iand ior ieor");
+  const struct shape *shape = &object_of(operand->reference)->shape;
+  if (is_extreme)
+    return shape->is_integer && shape->size <= own->size && shape->is_signed == own->is_signed;
+  return shape->is_integer || is_declared_integer(operand->reference);
+}
+
+static bool has_integer_operands(const struct reference *target) {
   for (struct token *at = target->end; at < target->statement->body; at++) {
-    const struct shape *shape = at->reference ? &object_of(at->reference)->shape : NULL;
-    bool is_integer = shape && shape->is_integer;
-    bool is_within_own =
-        is_integer && shape->size <= own->size && shape->is_signed == own->is_signed;
-    bool is_small_constant =
-        is_integer_constant(at) && (is_widest || at->length < 10) && !strpbrk(at->text, "lL");
-    bool keeps_integers = token_in(at, "max min abs mod iand ior ieor") && is_library_function(at);
-    if (is_extreme ? is_within_own : is_integer || (shape && is_declared_integer(at->reference)))
-      at = at->reference->steps_end - 1;
-    else if (at->kind != TOKEN_SIGN && !keeps_integers && !token_is(at, "std") &&
-             !(is_extreme ? is_small_constant : is_integer_constant(at)))
+    if (!token_is(at, "std") && !keeps_integer(target, at))
       return false;
+    if (at->reference && object_of(at->reference)->is_variable)
+      at = at->reference->steps_end - 1;
   }
-  return !is_extreme || own->size >= (long)sizeof(int);
+  return *target->reduction != 'm' || target->object->shape.size >= (long)sizeof(int);
 }
 
 // Whether an operand may be of a type for which the program has its own operator.
@@ -279,9 +207,9 @@ bool plain_accumulation(const struct reference *target) {
   const struct node *statement = target->statement;
   const char *sign = target->reduction;
   bool is_logical = *sign == '.' || string_is(sign, "&&") || string_is(sign, "||");
-  EACH_REFERENCE (use, statement->first, statement->body)
-    if ((use != target && reference_writes(use)) || may_overload(use))
-      return false;
+  if (FIND_REFERENCE(use, statement->first, statement->body,
+                     (use != target && reference_writes(use)) || may_overload(use)))
+    return false;
   // The running value decides how often such an operand is evaluated.
   if ((is_logical || *sign == 'm') && !calls_only_known(statement, NULL, DEEPEST_CALLEE))
     return false;

@@ -36,6 +36,11 @@ struct flow flow_after(const struct node *node, struct reference *use);
 // plain.c: when source text can serve as proof. Each test here lists what is known to be safe, so
 // whatever the reader does not understand fails it.
 
+#define KNOWN_CLAUSES                                                                              \
+  "private firstprivate lastprivate shared reduction linear copyin default schedule collapse "     \
+  "nowait ordered if num_threads num_teams thread_limit num_tasks grainsize proc_bind device "     \
+  "map depend safelen simdlen"
+
 // Whether the compiler saw these tokens as they stand: with no `#if`, no file included among them,
 // and no name that may be a macro for more than a constant.
 bool plain_tokens(struct token *first, struct token *end);

@@ -46,9 +46,8 @@ static bool covers(const struct node *host, const struct reference *write,
 static bool fills_what_it_reads(const struct node *host, const struct reference *array) {
   const struct node *body = construct_body(host);
   EACH_USE (use, host, array) {
-    bool is_covered = use->role == ROLE_WRITE;
-    EACH_USE (write, host, array)
-      is_covered = is_covered || covers(host, write, use);
+    bool is_covered =
+        use->role == ROLE_WRITE || FIND_USE(write, host, array, covers(host, write, use));
     if (!is_covered || subscripts_vary(use, host) || use->path != use->name->text)
       return false;
     for (const struct node *node = use->statement; node != body; node = node->parent) {
@@ -73,13 +72,6 @@ static bool is_own_in_region(const struct node *region, const struct reference *
   return writes == 1 || !is_outside_loops || region->traits & (OMP_SECTIONS | OMP_TASK);
 }
 
-static bool has_plain_accumulations(const struct node *construct, struct reference *variable) {
-  EACH_USE (use, construct, variable)
-    if (reference_writes(use) && !plain_accumulation(use))
-      return false;
-  return true;
-}
-
 // A global is also within reach of the functions that the construct calls. One that other files
 // see is within reach of any pointer.
 static bool is_out_of_reach(const struct node *construct, struct reference *variable) {
@@ -88,10 +80,9 @@ static bool is_out_of_reach(const struct node *construct, struct reference *vari
                 !(object->attributes & (IS_IN_COMMON | IS_EXTERN));
   if (is_own && !object->is_global)
     return true;
-  if (!node_is_fortran(construct) && !(object->attributes & IS_STATIC))
-    EACH_REFERENCE (use, construct->body, construct->end)
-      if (object_of(use)->shape.indirect)
-        return false;
+  if (!node_is_fortran(construct) && !(object->attributes & IS_STATIC) &&
+      FIND_REFERENCE(use, construct->body, construct->end, object_of(use)->shape.indirect))
+    return false;
   bool is_main_programs = is_own && token_is(object->function->first, "program");
   return is_main_programs || (object->declaration && plain_calls(construct, variable->name->text));
 }
@@ -116,13 +107,15 @@ static struct usage usage_in_text(const struct node *construct, struct reference
     usage.is_needed_in_head |= use->name < body->body || use->name >= body->end;
     is_in_nested |= inner != construct && node_contains(construct, inner);
   }
-  bool is_flow_plain = (usage.is_read_first || object_is_scalar(variable) ||
+  usage.is_proved = function && reach == REACH_BY_NAME && !is_in_nested && plain_text(function) &&
+                    is_out_of_reach(construct, variable);
+  if (usage.accumulation)
+    usage.is_proved &=
+        !FIND_USE(use, construct, variable, reference_writes(use) && !plain_accumulation(use));
+  else
+    usage.is_proved &= (usage.is_read_first || object_is_scalar(variable) ||
                         fills_what_it_reads(construct, variable)) &&
                        (body != construct || is_own_in_region(construct, variable));
-  usage.is_proved =
-      function && reach == REACH_BY_NAME && !is_in_nested && plain_text(function) &&
-      is_out_of_reach(construct, variable) &&
-      (usage.accumulation ? has_plain_accumulations(construct, variable) : is_flow_plain);
   return usage;
 }
 
