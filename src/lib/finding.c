@@ -51,10 +51,6 @@ struct finding *finding_begin(enum kind kind, const void *site, const void *othe
     return NULL;
   }
   struct finding *finding = pages_get(sizeof *finding);
-  if (!finding) {
-    findings.in_progress--;
-    return NULL;
-  }
   finding->kind = kind;
   finding->saved_errno = tsan_unseen_begin();
   return finding;

@@ -26,6 +26,10 @@
 // Stores the address that a look-up has found in a pointer to a function.
 #define SET_FUNCTION(pointer, address) ((pointer) = (__typeof__(pointer))(uintptr_t)(address))
 
+static inline pid_t kernel_tid(void) {
+  return (pid_t)syscall(SYS_gettid);
+}
+
 // What follows `prefix`, or NULL. TSan's strncmp would make large programs slow to start.
 static inline const char *text_after(const char *text, const char *prefix) {
   while (text && *prefix && *text == *prefix)
@@ -79,9 +83,11 @@ enum { CACHE_LINE = 64, PAGE_BYTES = 4096 };
 // Called, if set, each time that memory is refused.
 extern void (*pages_on_exhaustion)(void);
 
-// Zeroed, page-aligned memory, or NULL.
+// Zeroed, page-aligned memory. What the kernel refuses comes from address space that was set aside
+// at the first call, so that the program can finish and no caller has to deal with a failure.
 void *pages_get(size_t size);
-// Address space, most of which may never be used. A refusal is no exhaustion.
+
+// Address space, most of which may never be used, or NULL. A refusal is no exhaustion.
 void *pages_reserve(size_t size);
 
 // Makes them zeros, which cost no memory.
@@ -118,6 +124,10 @@ static inline void spin_unlock(struct spin *spin) {
   atomic_store_explicit(&spin->held, false, memory_order_release);
 }
 
+// Adds an item to a list that other threads may be reading, or adding to.
+#define LIST_PUSH(head, item, link)                                                                \
+  for ((item)->link = *(head); !atomic_compare_exchange_weak(head, &(item)->link, item);)
+
 // Records of one size, owned by one thread at a time. A pool is never unmapped, so a record may
 // outlive the thread that took it. A zeroed pool is ready to use.
 
@@ -130,9 +140,8 @@ struct pool {
   struct pool_link *spare;
   long balance; // records got minus records put through this pool, whichever pool they are from
 
-  // Written by any thread, under the lock.
-  _Alignas(CACHE_LINE) struct spin lock;
-  struct pool_link *_Atomic returned;
+  // Any thread adds to this list, and the owner takes it whole.
+  _Alignas(CACHE_LINE) struct pool_link *_Atomic returned;
 };
 
 // The first cache line of each page-sized chunk.
@@ -140,13 +149,12 @@ struct pool_chunk {
   struct pool *home;
 };
 
-bool pool_refill(struct pool *pool, size_t size);
-void pool_return(struct pool *home, struct pool_link *record);
+void pool_refill(struct pool *pool, size_t size);
 
-// A zeroed record aligned to a cache line, or NULL. Every call on a pool gives the same size.
+// A zeroed record aligned to a cache line. Every call on a pool gives the same size.
 static inline void *pool_get(struct pool *pool, size_t size) {
-  if (!pool->spare && !pool_refill(pool, size))
-    return NULL;
+  if (!pool->spare)
+    pool_refill(pool, size);
   struct pool_link *record = pool->spare;
   pool->spare = record->next;
   pool->balance++;
@@ -165,7 +173,7 @@ static inline void pool_put(struct pool *mine, void *record) {
     link->next = mine->spare;
     mine->spare = link;
   } else {
-    pool_return(home, link);
+    LIST_PUSH(&home->returned, link, next);
   }
 }
 
@@ -194,7 +202,7 @@ static inline uint64_t table_hash(uintptr_t key, uintptr_t subkey) {
 
 void *table_find(struct table *table, uintptr_t key, uintptr_t subkey);
 
-// The key must be absent. Never fails: without memory to grow, the table only gets slower.
+// The key must be absent.
 void table_insert(struct table *table, struct table_entry *entry, uintptr_t key, uintptr_t subkey);
 
 // Returns the record that had the key, or NULL.

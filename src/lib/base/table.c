@@ -31,8 +31,6 @@ static void link_in(struct table *table, struct table_entry *entry) {
 static void grow(struct table *table) {
   size_t size = table->grown ? table->grown_size * GROWTH : FIRST_GROWN_SIZE;
   struct table_entry **grown = pages_get(size * sizeof(void *));
-  if (!grown)
-    return;
   struct table_entry *entry = table_take_all(table);
   table_shrink(table);
   table->grown = grown;

@@ -7,8 +7,7 @@ bool checks_wanted(void) {
 }
 
 int thread_number(const struct thread *thread) {
-  const struct activation *running = thread ? thread->running : NULL;
-  const struct member *member = running ? running->member : NULL;
+  const struct member *member = thread_member(thread);
   while (member && member->team_size == 1)
     member = member->outer;
   return member ? (int)member->index : 0;

@@ -61,10 +61,6 @@ bool kernel_threads_visit(void (*visit)(pid_t tid, void *context), void *context
   return length == 0 && has_caller;
 }
 
-pid_t kernel_tid(void) {
-  return (pid_t)syscall(SYS_gettid);
-}
-
 void kernel_sleep(unsigned milliseconds) {
   timing_sleep((uint64_t)milliseconds * MILLISECOND);
 }

@@ -21,7 +21,6 @@ void kernel_thread_read(pid_t tid, struct kernel_thread *thread);
 // Visits each thread but the caller and TSan's own. False if they cannot be listed.
 bool kernel_threads_visit(void (*visit)(pid_t tid, void *context), void *context);
 
-pid_t kernel_tid(void);
 void kernel_sleep(unsigned milliseconds);
 
 // Installs a handler that TSan does not delay. It runs on the alternate stack if there is one, with

@@ -79,9 +79,9 @@ static void add_module(const struct dl_phdr_info *info, void *address) {
   measure(info, &start, &end);
   bool is_wanted = !address || module_holds(info, address);
   bool is_known = find_known(address ? address : (void *)start);
-  struct module *module = is_wanted && !is_known ? pages_get(sizeof *module) : NULL;
-  if (!module)
+  if (!is_wanted || is_known)
     return;
+  struct module *module = pages_get(sizeof *module);
   const char *name = info->dlpi_name[0] ? info->dlpi_name : "/proc/self/exe";
   if (!realpath(name, module->path))
     snprintf(module->path, sizeof module->path, "%s", name);

@@ -50,8 +50,7 @@ static void choose(struct thread *thread, const struct member *member, const voi
   // Stretches with no known site would share one count, which must not thin them out.
   if (!stretch && site) {
     stretch = pool_get(&sampler->pool, sizeof *stretch);
-    if (stretch)
-      table_insert(&sampler->stretches, &stretch->entry, (uintptr_t)site, region);
+    table_insert(&sampler->stretches, &stretch->entry, (uintptr_t)site, region);
   }
   _Atomic enum choice *choice = *choices_of(member->team);
   atomic_store_explicit(&choice[member->barriers % 2],

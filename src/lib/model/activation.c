@@ -1,12 +1,9 @@
-
 #include "model/feature.h"
 
-bool activation_push(struct thread *thread, struct task *task, struct member *member,
+void activation_push(struct thread *thread, struct task *task, struct member *member,
                      const void *frame) {
   struct activation *activation =
-      pool_get(&thread->pools[POOL_ACTIVATION], record_sizes[RECORD_ACTIVATION]);
-  if (!activation)
-    return false;
+      pool_get(&thread->pools[RECORD_ACTIVATION], record_sizes[RECORD_ACTIVATION]);
   activation->below = thread->running;
   activation->task = task;
   activation->member = member;
@@ -20,7 +17,6 @@ bool activation_push(struct thread *thread, struct task *task, struct member *me
     task->fiber = thread->fiber;
   tsan_push_frame(frame);
   ignore_follow_pause(thread);
-  return true;
 }
 
 void activation_pop(struct thread *thread) {
@@ -28,13 +24,27 @@ void activation_pop(struct thread *thread) {
   tsan_pop_frame(activation->frame);
   EMIT(activation_end, thread, activation);
   thread->running = activation->below;
+  thread->progress++;
   if (activation->task->implicit)
     ignore_follow_pause(thread);
   else
     ignore_update(thread);
   if (activation->task->untied)
     task_drop(thread, activation->task);
-  pool_put(&thread->pools[POOL_ACTIVATION], activation);
+  pool_put(&thread->pools[RECORD_ACTIVATION], activation);
+}
+
+void activation_wait_begin(struct thread *thread, enum wait_kind kind, const void *site) {
+  thread->progress++;
+  thread->running->waits_for = kind;
+  thread->running->wait_frame = site;
+  tsan_push_frame(site);
+}
+
+void activation_wait_end(struct thread *thread) {
+  tsan_pop_frame(thread->running->wait_frame);
+  thread->running->wait_frame = NULL;
+  thread->running->waits_for = WAIT_NONE;
 }
 
 bool task_return_to(struct thread *thread, const struct task *task) {

@@ -7,11 +7,9 @@
 #include "base/base.h"
 #include "tsan/tsan.h"
 
-// Names one TSan fiber, and is never reused. To TSan, a thread starts out as a fiber too.
+// Names one TSan fiber by a unique_number. To TSan, a thread starts out as a fiber too.
 typedef uint64_t fiber_id;
-enum { FIBER_NONE, FIBER_OVERWRITING, FIBER_SEVERAL, FIBER_FIRST };
-
-fiber_id fiber_id_new(void);
+enum { FIBER_NONE, FIBER_OVERWRITING, FIBER_SEVERAL };
 
 // Set at start-up if threads may switch fibers.
 extern bool fibers_in_use;

@@ -25,11 +25,9 @@ struct depend_link {
 };
 
 static struct depend_set *set_new(struct thread *thread, enum depend_kind kind) {
-  struct depend_set *set = pool_get(&thread->pools[POOL_DEPEND_SET], sizeof *set);
-  if (set) {
-    set->kind = kind;
-    atomic_init(&set->references, 1);
-  }
+  struct depend_set *set = pool_get(&thread->pools[RECORD_DEPEND_SET], sizeof *set);
+  set->kind = kind;
+  atomic_init(&set->references, 1);
   return set;
 }
 
@@ -41,7 +39,7 @@ static struct depend_set *set_hold(struct depend_set *set) {
 
 static void set_drop(struct thread *thread, struct depend_set *set) {
   if (set && atomic_fetch_sub_explicit(&set->references, 1, memory_order_acq_rel) == 1)
-    pool_put(&thread->pools[POOL_DEPEND_SET], set);
+    pool_put(&thread->pools[RECORD_DEPEND_SET], set);
 }
 
 static void link_add(struct thread *thread, struct task *task, struct depend_set *follows,
@@ -49,9 +47,7 @@ static void link_add(struct thread *thread, struct task *task, struct depend_set
   if (!follows && !belongs_to)
     return;
   struct depend_link **links = task ? &task->links : &thread->running->task->awaited;
-  struct depend_link *link = pool_get(&thread->pools[POOL_DEPEND_LINK], sizeof *link);
-  if (!link)
-    return;
+  struct depend_link *link = pool_get(&thread->pools[RECORD_DEPEND_LINK], sizeof *link);
   link->follows = set_hold(follows);
   link->belongs_to = set_hold(belongs_to);
   link->next = *links;
@@ -63,21 +59,21 @@ static void links_drop(struct thread *thread, struct depend_link **links) {
     *links = link->next;
     set_drop(thread, link->follows);
     set_drop(thread, link->belongs_to);
-    pool_put(&thread->pools[POOL_DEPEND_LINK], link);
+    pool_put(&thread->pools[RECORD_DEPEND_LINK], link);
   }
 }
 
 static struct depend_table *table_of_running_task(struct thread *thread) {
   struct task *parent = thread->running->task;
   if (!parent->table)
-    parent->table = pool_get(&thread->pools[POOL_DEPEND_TABLE], sizeof *parent->table);
+    parent->table = pool_get(&thread->pools[RECORD_DEPEND_TABLE], sizeof *parent->table);
   return parent->table;
 }
 
 static void item_drop(struct thread *thread, struct depend_item *item) {
   set_drop(thread, item->previous);
   set_drop(thread, item->current);
-  pool_put(&thread->pools[POOL_DEPEND_ITEM], item);
+  pool_put(&thread->pools[RECORD_DEPEND_ITEM], item);
 }
 
 static void follow_for_any_address(struct thread *thread, struct task *task,
@@ -90,20 +86,16 @@ static void follow_for_any_address(struct thread *thread, struct task *task,
 void depend_add(struct thread *thread, struct task *task, const void *address,
                 enum depend_kind kind) {
   struct depend_table *table = table_of_running_task(thread);
-  if (!table)
-    return;
   follow_for_any_address(thread, task, table);
   struct depend_item *item = table_find(&table->items, (uintptr_t)address, 0);
-  bool joins = item && item->current && item->current->kind == kind && kind != DEPENDENCE_OUT;
+  bool joins = item && item->current->kind == kind && kind != DEPENDENCE_OUT;
   if (!task) {
     if (item)
       link_add(thread, NULL, joins ? item->previous : item->current, NULL);
     return;
   }
   if (!item) {
-    item = pool_get(&thread->pools[POOL_DEPEND_ITEM], sizeof *item);
-    if (!item)
-      return;
+    item = pool_get(&thread->pools[RECORD_DEPEND_ITEM], sizeof *item);
     table_insert(&table->items, &item->entry, (uintptr_t)address, 0);
   }
   if (!joins) {
@@ -116,8 +108,6 @@ void depend_add(struct thread *thread, struct task *task, const void *address,
 
 void depend_add_all_memory(struct thread *thread, struct task *task, bool certain) {
   struct depend_table *table = table_of_running_task(thread);
-  if (!table)
-    return;
   for (struct table_entry *entry = table_take_all(&table->items), *next; entry; entry = next) {
     struct depend_item *item = (struct depend_item *)entry;
     next = entry->next;
@@ -196,7 +186,7 @@ void depend_discard(struct thread *thread, struct task *task) {
   if (task->table) {
     depend_forget_children(thread, task);
     table_shrink(&task->table->items);
-    pool_put(&thread->pools[POOL_DEPEND_TABLE], task->table);
+    pool_put(&thread->pools[RECORD_DEPEND_TABLE], task->table);
     task->table = NULL;
   }
 }

@@ -7,9 +7,10 @@ SECTION_DECLARE(const struct feature_state, archer_states);
 
 struct events listeners[MOST_LISTENERS + 1];
 ompt_function_lookup_t feature_lookup;
-size_t record_sizes[RECORD_KINDS] = {sizeof(struct thread),     sizeof(struct team),
-                                     sizeof(struct member),     sizeof(struct task),
-                                     sizeof(struct activation), sizeof(struct lock)};
+size_t record_sizes[RECORD_KINDS] = {
+    [RECORD_THREAD] = sizeof(struct thread),         [RECORD_TEAM] = sizeof(struct team),
+    [RECORD_MEMBER] = sizeof(struct member),         [RECORD_TASK] = sizeof(struct task),
+    [RECORD_ACTIVATION] = sizeof(struct activation), [RECORD_LOCK] = sizeof(struct lock)};
 
 void features_start(ompt_function_lookup_t lookup) {
   typedef void (*listener)(void);

@@ -60,7 +60,7 @@ struct events {
   void (*barrier_begin)(struct thread *, struct member *, enum barrier_kind);
   void (*barrier_end)(struct thread *, struct member *, bool closing);
 
-  // The running task waits. Its thread may run other tasks meanwhile.
+  // The running task waits for other tasks, which its thread may run meanwhile.
   void (*wait_begin)(struct thread *, enum wait_kind, const void *site);
   void (*wait_end)(struct thread *);
 
@@ -70,7 +70,6 @@ struct events {
   void (*dispatch)(struct thread *, struct member *, uint64_t iterations); // 0 for a section
   void (*masked)(struct thread *, bool begins, const void *site);
   void (*doacross)(struct thread *, bool source, uint64_t iteration); // a sink has been passed
-  void (*cancel)(struct thread *, int ompt_cancel_flags, const void *site);
 
   void (*task_create)(struct thread *, struct task *);
   void (*task_schedule)(struct thread *, struct task *); // it is about to start or resume here

@@ -1,4 +1,3 @@
-
 #include "model/feature.h"
 
 // A release flush precedes an acquire flush if an atomic variable links them. The event names
@@ -14,9 +13,11 @@ void flush_pass(struct thread *thread) {
 
 // What precedes a cancel construct precedes each point that observes the cancellation.
 void flush_before_cancel(struct thread *thread) {
-  clock_release(&thread->running->task->team->cancellation, thread->fiber);
+  if (thread && thread->running)
+    clock_release(&thread->running->task->team->cancellation, thread->fiber);
 }
 
 void flush_after_cancel(struct thread *thread) {
-  clock_acquire(&thread->running->task->team->cancellation, thread->fiber);
+  if (thread && thread->running)
+    clock_acquire(&thread->running->task->team->cancellation, thread->fiber);
 }

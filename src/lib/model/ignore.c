@@ -1,4 +1,3 @@
-
 #include "model/feature.h"
 
 static void set_ignoring(struct thread *thread, bool ignoring) {

@@ -1,4 +1,3 @@
-
 #include "model/feature.h"
 
 enum { SHARD_BITS = 8 };
@@ -8,52 +7,58 @@ static struct shard {
   struct table table;
 } shards[1 << SHARD_BITS];
 
-static struct shard *shard_of(uintptr_t id) {
-  return &shards[table_hash(id, 0) >> (64 - SHARD_BITS)];
+atomic_bool lock_holders_are_disregarded;
+
+static struct shard *enter_shard(uintptr_t id, unsigned scope) {
+  struct shard *shard = &shards[table_hash(id, scope) >> (64 - SHARD_BITS)];
+  spin_lock(&shard->lock);
+  return shard;
 }
 
 struct lock *lock_find(struct thread *thread, uintptr_t id, unsigned scope) {
-  struct shard *shard = shard_of(id);
-  spin_lock(&shard->lock);
+  struct shard *shard = enter_shard(id, scope);
   struct lock *lock = table_find(&shard->table, id, scope);
   if (!lock) {
-    lock = pool_get(&thread->pools[POOL_LOCK], record_sizes[RECORD_LOCK]);
-    if (lock)
-      table_insert(&shard->table, &lock->entry, id, scope);
+    lock = pool_get(&thread->pools[RECORD_LOCK], record_sizes[RECORD_LOCK]);
+    table_insert(&shard->table, &lock->entry, id, scope);
   }
   spin_unlock(&shard->lock);
   return lock;
 }
 
-const struct lock *lock_peek(const struct task *task, ompt_mutex_t kind, uintptr_t id) {
-  struct shard *shard = shard_of(id);
-  spin_lock(&shard->lock);
-  const struct lock *lock = table_find(&shard->table, id, lock_scope(task, kind));
+const struct lock *lock_peek(uintptr_t id, unsigned scope) {
+  struct shard *shard = enter_shard(id, scope);
+  const struct lock *lock = table_find(&shard->table, id, scope);
   spin_unlock(&shard->lock);
   return lock;
 }
 
-// Each holder of a lock follows the one before.
-void lock_acquired(struct thread *thread, ompt_mutex_t kind, uintptr_t id) {
-  struct lock *lock = lock_of(thread, kind, id);
-  if (lock)
-    mutex_clock_acquire(&lock->mutex, thread->fiber);
+void lock_request(struct thread *thread, enum wait_kind kind, uintptr_t id, const void *site) {
+  bool is_test = thread->request.next_is_test;
+  thread->request = (struct request){is_test ? WAIT_NONE : kind, id, site, is_test, false};
+  thread->progress++;
 }
 
-void lock_released(struct thread *thread, ompt_mutex_t kind, uintptr_t id) {
-  struct lock *lock = lock_of(thread, kind, id);
-  if (lock)
-    mutex_clock_release(&lock->mutex, thread->fiber);
+// Each holder of a lock follows the one before.
+void lock_acquired(struct thread *thread, struct lock *lock, const void *site) {
+  mutex_clock_acquire(&lock->mutex, thread->fiber);
+  lock->holder = (struct holder){lock_owner(thread), thread, site};
+}
+
+void lock_released(struct thread *thread, struct lock *lock) {
+  if (lock->holder.thread != thread && lock->holder.owner > OWNER_UNCERTAIN)
+    lock_holders_are_disregarded = true;
+  lock->holder.owner = OWNER_NONE;
+  mutex_clock_release(&lock->mutex, thread->fiber);
 }
 
 void lock_forget(struct thread *thread, uintptr_t id) {
-  struct shard *shard = shard_of(id);
-  spin_lock(&shard->lock);
+  struct shard *shard = enter_shard(id, 0);
   struct lock *lock = table_remove(&shard->table, id, 0);
   spin_unlock(&shard->lock);
   if (lock) {
     EMIT(lock_forget, thread, lock);
     __atomic_store_n(&lock->entry.key, 0, __ATOMIC_RELAXED);
-    pool_put(&thread->pools[POOL_LOCK], lock);
+    pool_put(&thread->pools[RECORD_LOCK], lock);
   }
 }

@@ -1,112 +1,40 @@
+// The clocks of a team's loops are locks that have the team's address for an id. Loops and iterations
+// that are far apart share one, which bounds their memory. That can hide a race, but never makes one.
 #include "model/model.h"
 
-// Doacross iterations share BLOCK * BLOCK clocks, which bounds their memory. Two iterations on one
-// clock can hide a race, but cannot cause a false alarm.
-enum { BLOCK = 256 };
+enum { ORDERED_CLOCKS = 256, ITERATION_CLOCKS = 1 << 16 };
 
-union block {
-  union block *_Atomic blocks[BLOCK];
-  struct clock clocks[BLOCK];
-};
-
-// Shared by the team.
-struct loop {
-  struct loop *older; // under the team's loops_lock; newest first
-  uint64_t number;
-  struct mutex_clock ordered;
-  union block *_Atomic iterations;
-};
-
-// NULL in a team of one, where program order is enough, or when out of memory.
-static struct loop *current_loop(struct thread *thread) {
-  struct member *member = thread->running->member;
-  if (member->loop || member->team_size == 1)
-    return member->loop;
-  struct team *team = member->team;
-  spin_lock(&team->loops_lock);
-  struct loop **link = &team->loops;
-  while (*link && (*link)->number > member->loops)
-    link = &(*link)->older;
-  member->loop = *link;
-  if (!member->loop || member->loop->number != member->loops) {
-    member->loop = pool_get(&thread->pools[POOL_LOOP], sizeof *member->loop);
-    if (member->loop) {
-      member->loop->number = member->loops;
-      member->loop->older = *link;
-      *link = member->loop;
-    }
-  }
-  spin_unlock(&team->loops_lock);
-  return member->loop;
+// Returns with the mutex locked. It forgets what an earlier team at this address has released.
+static struct mutex_clock *enter(struct thread *thread, unsigned scope) {
+  const struct team *team = thread_member(thread)->team;
+  struct lock *lock = lock_find(thread, (uintptr_t)team, scope);
+  spin_lock(&lock->mutex.lock);
+  if (lock->team_number != team->number)
+    clock_clear(&lock->mutex.last_holder);
+  lock->team_number = team->number;
+  return &lock->mutex;
 }
 
-// The ordered regions of one loop run one after another.
+// The ordered regions of one loop run one after another. With nowait, several loops are under way
+// at once, and members tell them apart by counting them.
 void loop_ordered_begin(struct thread *thread) {
-  struct loop *loop = current_loop(thread);
-  if (loop)
-    mutex_clock_acquire(&loop->ordered, thread->fiber);
+  struct member *member = thread_member(thread);
+  member->ordered = enter(thread, ITERATION_CLOCKS + member->loops % ORDERED_CLOCKS);
+  clock_acquire(&member->ordered->last_holder, thread->fiber);
 }
 
 void loop_ordered_end(struct thread *thread) {
-  struct loop *loop = thread->running->member->loop;
-  if (loop)
-    mutex_clock_release(&loop->ordered, thread->fiber);
-}
-
-uint64_t loop_iteration_fold(uint64_t iteration, uint64_t index) {
-  return iteration * (BLOCK + 1) + index;
-}
-
-static union block *block_at(struct thread *thread, union block *_Atomic *slot) {
-  union block *block = *slot;
-  if (block)
-    return block;
-  union block *fresh = pool_get(&thread->pools[POOL_DOACROSS], sizeof *fresh);
-  if (!fresh || atomic_compare_exchange_strong(slot, &block, fresh))
-    return fresh;
-  pool_put(&thread->pools[POOL_DOACROSS], fresh);
-  return block;
-}
-
-static struct clock *iteration_clock(struct thread *thread, uint64_t iteration) {
-  struct loop *loop = current_loop(thread);
-  union block *block = loop ? block_at(thread, &loop->iterations) : NULL;
-  if (block)
-    block = block_at(thread, &block->blocks[iteration / BLOCK % BLOCK]);
-  return block ? &block->clocks[iteration % BLOCK] : NULL;
+  mutex_clock_release(thread_member(thread)->ordered, thread->fiber);
 }
 
 // An iteration's source point precedes each sink that names it.
-void loop_source(struct thread *thread, uint64_t iteration) {
-  struct clock *clock = iteration_clock(thread, iteration);
-  if (clock)
-    clock_release(clock, thread->fiber);
-}
-
-void loop_sink(struct thread *thread, uint64_t iteration) {
-  struct clock *clock = iteration_clock(thread, iteration);
-  if (clock)
-    clock_acquire(clock, thread->fiber);
-}
-
-void loops_discard(struct thread *thread, struct team *team, uint64_t last) {
-  if (!__atomic_load_n(&team->loops, __ATOMIC_RELAXED))
-    return;
-  spin_lock(&team->loops_lock);
-  struct loop **link = &team->loops;
-  while (*link && (*link)->number > last)
-    link = &(*link)->older;
-  struct loop *loop = *link;
-  *link = NULL;
-  spin_unlock(&team->loops_lock);
-  for (struct loop *older; loop; loop = older) {
-    older = loop->older;
-    union block *directory = loop->iterations;
-    for (int i = 0; directory && i < BLOCK; i++)
-      if (directory->blocks[i])
-        pool_put(&thread->pools[POOL_DOACROSS], directory->blocks[i]);
-    if (directory)
-      pool_put(&thread->pools[POOL_DOACROSS], directory);
-    pool_put(&thread->pools[POOL_LOOP], loop);
-  }
+void loop_doacross(struct thread *thread, bool is_source, uint64_t iteration) {
+  enum { DISTANCE_OF_LOOPS = 40503 }; // the golden section of the clocks
+  iteration += thread_member(thread)->loops * DISTANCE_OF_LOOPS;
+  struct mutex_clock *mutex = enter(thread, iteration % ITERATION_CLOCKS);
+  if (is_source)
+    clock_release(&mutex->last_holder, thread->fiber);
+  else
+    clock_acquire(&mutex->last_holder, thread->fiber);
+  spin_unlock(&mutex->lock);
 }

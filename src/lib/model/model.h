@@ -17,6 +17,9 @@ static inline struct thread *thread_current(void) {
 
 bool threads_start(void);
 
+// A large number that no other call returns. Threads seldom meet to get one.
+uint64_t unique_number(struct thread *thread);
+
 // All records, through `older`.
 struct thread *threads_newest(void);
 
@@ -31,20 +34,13 @@ void thread_prepare_exit(void);
 
 // Parallel regions, leagues and barriers.
 
-// Returns NULL when out of memory. Every call is matched by one of team_end.
+// Every call is matched by one of team_end.
 struct team *team_begin(struct thread *thread, const void *site, enum team_kind kind);
 void team_end(struct thread *thread);
 
-// The result of the thread's latest unmatched team_begin.
-static inline struct team *team_latest(const struct thread *thread) {
-  return thread->lost_teams ? NULL : thread->opened;
-}
-
-// These start an implicit or an initial task, and return false if there is no record for it or its
-// team. team_member_end ends either.
-bool team_member_begin(struct thread *thread, struct team *team, unsigned team_size,
+// Bracket an implicit or an initial task.
+void team_member_begin(struct thread *thread, struct team *team, unsigned team_size,
                        unsigned index);
-bool team_root_begin(struct thread *thread);
 void team_member_end(struct thread *thread);
 
 // The running thread's part in `team`, or else in its innermost team.
@@ -94,14 +90,14 @@ void reduction_begin(struct thread *thread, const struct team *team);
 void reduction_end(struct thread *thread);
 
 // The same for a user-defined reduction in a small team, which combines in a critical region.
-void reduction_lock_acquired(struct thread *thread, uintptr_t id);
-void reduction_lock_released(struct thread *thread, uintptr_t id);
+void reduction_lock_acquired(struct thread *thread, struct lock *lock);
+void reduction_lock_released(struct thread *thread, struct lock *lock);
 
 // Flushes and cancellation: what threads tell each other outside any construct.
 
 void flush_pass(struct thread *thread);
 
-// The running task is about to cancel a construct, or has found one cancelled.
+// The running task, if there is one, is about to cancel a construct or has found one cancelled.
 void flush_before_cancel(struct thread *thread);
 void flush_after_cancel(struct thread *thread);
 
@@ -126,13 +122,16 @@ static inline void task_drop(struct thread *thread, struct task *task) {
   // Only a holder adds references, so the last holder needs no read-modify-write.
   if (atomic_load_explicit(&task->references, memory_order_acquire) == 1 ||
       atomic_fetch_sub_explicit(&task->references, 1, memory_order_acq_rel) == 1)
-    pool_put(&thread->pools[POOL_TASK], task);
+    pool_put(&thread->pools[RECORD_TASK], task);
 }
 
-// Returns false when out of memory.
-bool activation_push(struct thread *thread, struct task *task, struct member *member,
+void activation_push(struct thread *thread, struct task *task, struct member *member,
                      const void *frame);
 void activation_pop(struct thread *thread);
+
+// Bracket a wait of the running task, during which its thread may run other tasks.
+void activation_wait_begin(struct thread *thread, enum wait_kind kind, const void *site);
+void activation_wait_end(struct thread *thread);
 
 // The runtime may not report the end of an untied task's last part on the thread that ran it. This
 // drops such parts from above `task`, and returns whether `task` is then the running one.
@@ -140,12 +139,11 @@ bool task_return_to(struct thread *thread, const struct task *task);
 
 // Tasks and taskwaits.
 
-// Returns NULL when out of memory. `parent` differs from the running task only where the runtime
-// splits a taskloop among helper tasks.
+// `parent` differs from the running task only where the runtime splits a taskloop among helper tasks.
 struct task *task_create(struct thread *thread, struct task *parent, const void *site,
                          enum task_deferral deferral, bool untied);
 
-struct task *task_begin_implicit(struct thread *thread, struct member *member, const void *frame);
+void task_begin_implicit(struct thread *thread, struct member *member, const void *frame);
 void task_end_implicit(struct thread *thread);
 
 void task_switch_in(struct thread *thread, struct task *task);
@@ -162,7 +160,7 @@ void task_fulfil(struct thread *thread, struct task *task);
 // Drops a completed task.
 void task_retire(struct thread *thread, struct task *task);
 
-// Bracket a wait of the running task, during which its thread may run other tasks.
+// Bracket a wait for other tasks.
 void task_wait_begin(struct thread *thread, enum wait_kind kind, const void *site);
 void task_wait_end(struct thread *thread);
 
@@ -184,33 +182,13 @@ void taskgroup_retire_later(struct task *task);
 
 // Ordering between the iterations of one worksharing loop: ordered regions and doacross.
 
-// Members tell loops apart by counting them, since with nowait several are under way at once.
-static inline void loop_begin(struct member *member) {
-  member->loops++;
-  member->loop = NULL;
-}
-
 void loop_ordered_begin(struct thread *thread);
 void loop_ordered_end(struct thread *thread);
+void loop_doacross(struct thread *thread, bool is_source, uint64_t iteration);
 
-// Folds one more index of an iteration vector into `iteration`, which starts at 0.
-uint64_t loop_iteration_fold(uint64_t iteration, uint64_t index);
+// Locks and critical regions. A lock is its runtime's id within a scope: see team.critical_scope.
 
-void loop_source(struct thread *thread, uint64_t iteration);
-void loop_sink(struct thread *thread, uint64_t iteration);
-
-// Gives back the team's records of loops up to number `last`, which all members have left.
-void loops_discard(struct thread *thread, struct team *team, uint64_t last);
-
-// Locks and critical regions. A lock is its runtime's id within a scope: see
-// team.critical_scope.
-
-static inline unsigned lock_scope(const struct task *task, ompt_mutex_t kind) {
-  const struct team *team = kind == ompt_mutex_critical && task ? task->team : NULL;
-  return team ? team->critical_scope : 0;
-}
-
-// The record, which is made if need be. NULL when out of memory.
+// The record, which is made if need be.
 struct lock *lock_find(struct thread *thread, uintptr_t id, unsigned scope);
 
 // Threads that use different locks must not meet, so each keeps a cache. A stale entry still points
@@ -220,10 +198,10 @@ static inline struct lock **lock_cached(struct thread *thread, uintptr_t id) {
   return &thread->lock_cache[(word ^ word / LOCK_CACHE_SIZE) % LOCK_CACHE_SIZE];
 }
 
-// lock_find for the running task.
+// The same through the cache, for the running task.
 static inline struct lock *lock_of(struct thread *thread, ompt_mutex_t kind, uintptr_t id) {
-  bool scoped = kind == ompt_mutex_critical && thread->running;
-  unsigned scope = scoped ? lock_scope(thread->running->task, kind) : 0;
+  const struct activation *running = kind == ompt_mutex_critical ? thread->running : NULL;
+  unsigned scope = running ? running->task->team->critical_scope : 0;
   struct lock **cached = lock_cached(thread, id);
   if (!*cached || __atomic_load_n(&(*cached)->entry.key, __ATOMIC_RELAXED) != id ||
       (*cached)->entry.subkey != scope)
@@ -231,11 +209,21 @@ static inline struct lock *lock_of(struct thread *thread, ompt_mutex_t kind, uin
   return *cached;
 }
 
-// The same for a task on another thread, or NULL if there is no record yet.
-const struct lock *lock_peek(const struct task *task, ompt_mutex_t kind, uintptr_t id);
+// For another thread: the record, or NULL if there is none yet.
+const struct lock *lock_peek(uintptr_t id, unsigned scope);
 
-void lock_acquired(struct thread *thread, ompt_mutex_t kind, uintptr_t id);
-void lock_released(struct thread *thread, ompt_mutex_t kind, uintptr_t id);
+// The owner of what the thread sets now.
+static inline uint64_t lock_owner(const struct thread *thread) {
+  const struct task *task = thread->running ? thread->running->task : NULL;
+  return task && !task->untied ? task->number : OWNER_UNCERTAIN;
+}
+
+// Whether a thread has unset another's lock. If so, anybody may end a wait for one.
+extern atomic_bool lock_holders_are_disregarded;
+
+void lock_request(struct thread *thread, enum wait_kind kind, uintptr_t id, const void *site);
+void lock_acquired(struct thread *thread, struct lock *lock, const void *site);
+void lock_released(struct thread *thread, struct lock *lock);
 
 // A lock at this address is made or destroyed, so it owes nothing to an earlier one.
 void lock_forget(struct thread *thread, uintptr_t id);

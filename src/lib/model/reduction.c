@@ -38,35 +38,29 @@ void reduction_end(struct thread *thread) {
 // The lock must not order what members do before and after their combiners. So between two barriers
 // only the first member to combine is checked, and it alone acquires, for the pointers that the
 // others may have passed on.
-void reduction_lock_acquired(struct thread *thread, uintptr_t id) {
+void reduction_lock_acquired(struct thread *thread, struct lock *lock) {
   struct member *member = thread->running->member;
   member->at_combiner_lock = false;
-  member->combiner_lock = id;
+  member->combiner_lock = lock;
   if (atomic_exchange(&member->team->combined_after, member->barriers + 1) != member->barriers + 1)
     member->checked_combiner_after = member->barriers + 1;
   if (member->checked_combiner_after == member->barriers + 1) {
-    lock_acquired(thread, ompt_mutex_critical, id);
+    lock_acquired(thread, lock, NULL);
     clock_acquire(&member->team->combined, thread->fiber);
     return;
   }
   clock_release(&member->team->combined, thread->fiber);
-  struct lock *lock = lock_of(thread, ompt_mutex_critical, id);
-  if (lock)
-    spin_lock(&lock->mutex.lock);
+  spin_lock(&lock->mutex.lock);
   thread->combining = true;
   ignore_update(thread);
 }
 
-void reduction_lock_released(struct thread *thread, uintptr_t id) {
-  struct member *member = thread->running->member;
-  member->combiner_lock = 0;
-  if (member->checked_combiner_after == member->barriers + 1) {
-    lock_released(thread, ompt_mutex_critical, id);
-    return;
-  }
-  struct lock *lock = lock_of(thread, ompt_mutex_critical, id);
-  if (lock)
+void reduction_lock_released(struct thread *thread, struct lock *lock) {
+  thread->running->member->combiner_lock = NULL;
+  if (thread->combining)
     spin_unlock(&lock->mutex.lock);
+  else
+    lock_released(thread, lock);
   thread->combining = false;
   ignore_update(thread);
 }

@@ -1,10 +1,9 @@
-
 #include "model/feature.h"
 
 static struct task *task_new(struct thread *thread) {
-  struct task *task = pool_get(&thread->pools[POOL_TASK], record_sizes[RECORD_TASK]);
-  if (task)
-    atomic_init(&task->references, 1);
+  struct task *task = pool_get(&thread->pools[RECORD_TASK], record_sizes[RECORD_TASK]);
+  atomic_init(&task->references, 1);
+  task->number = unique_number(thread);
   return task;
 }
 
@@ -12,8 +11,6 @@ struct task *task_create(struct thread *thread, struct task *parent, const void 
                          enum task_deferral deferral, bool untied) {
   const struct task *creator = thread->running->task;
   struct task *task = task_new(thread);
-  if (!task)
-    return NULL;
   task_hold(parent);
   task->parent = parent;
   task->team = creator->team;
@@ -29,13 +26,11 @@ struct task *task_create(struct thread *thread, struct task *parent, const void 
   return task;
 }
 
-struct task *task_begin_implicit(struct thread *thread, struct member *member, const void *frame) {
-  struct task *task = task_new(thread);
-  if (!task)
-    return NULL;
-  task->team = member->team;
-  task->implicit = true;
-  return activation_push(thread, task, member, frame) ? task : NULL;
+void task_begin_implicit(struct thread *thread, struct member *member, const void *frame) {
+  member->task = task_new(thread);
+  member->task->team = member->team;
+  member->task->implicit = true;
+  activation_push(thread, member->task, member, frame);
 }
 
 void task_end_implicit(struct thread *thread) {
@@ -47,8 +42,7 @@ void task_end_implicit(struct thread *thread) {
 
 void task_switch_in(struct thread *thread, struct task *task) {
   EMIT(task_schedule, thread, task);
-  if (!activation_push(thread, task, thread_member(thread), task->site))
-    return;
+  activation_push(thread, task, thread_member(thread), task->site);
   clock_acquire(&task->start, thread->fiber);
   depend_acquire(thread, task->links);
 }
@@ -107,13 +101,11 @@ void task_retire(struct thread *thread, struct task *task) {
 
 void task_wait_begin(struct thread *thread, enum wait_kind kind, const void *site) {
   EMIT(wait_begin, thread, kind, site);
-  thread->running->wait_frame = site;
-  tsan_push_frame(site);
+  activation_wait_begin(thread, kind, site);
 }
 
 void task_wait_end(struct thread *thread) {
-  tsan_pop_frame(thread->running->wait_frame);
-  thread->running->wait_frame = NULL;
+  activation_wait_end(thread);
   EMIT(wait_end, thread);
 }
 

@@ -1,6 +1,6 @@
 #include "model/model.h"
 
-// NULL if the running task's own taskgroup could not be allocated.
+// NULL if the running task has none of its own.
 static struct taskgroup *innermost(const struct thread *thread) {
   const struct task *task = thread->running->task;
   return task->taskgroup != task->member_of ? task->taskgroup : NULL;
@@ -8,9 +8,7 @@ static struct taskgroup *innermost(const struct thread *thread) {
 
 void taskgroup_begin(struct thread *thread, const void *site) {
   struct task *task = thread->running->task;
-  struct taskgroup *group = pool_get(&thread->pools[POOL_TASKGROUP], sizeof *group);
-  if (!group)
-    return;
+  struct taskgroup *group = pool_get(&thread->pools[RECORD_TASKGROUP], sizeof *group);
   group->outer = task->taskgroup;
   group->site = site;
   group->owner = task->fiber;
@@ -45,14 +43,11 @@ void taskgroup_end(struct thread *thread) {
     task_retire(thread, task);
   }
   thread->running->task->taskgroup = group->outer;
-  pool_put(&thread->pools[POOL_TASKGROUP], group);
+  pool_put(&thread->pools[RECORD_TASKGROUP], group);
 }
 
 void taskgroup_retire_later(struct task *task) {
   struct taskgroup *group = task->member_of;
-  if (!group || atomic_exchange(&task->cancelled, true))
-    return;
-  task->next_cancelled = group->cancelled;
-  while (!atomic_compare_exchange_weak(&group->cancelled, &task->next_cancelled, task)) {
-  }
+  if (group && !atomic_exchange(&task->cancelled, true))
+    LIST_PUSH(&group->cancelled, task, next_cancelled);
 }

@@ -1,13 +1,8 @@
-
 #include "model/feature.h"
 
 struct team *team_begin(struct thread *thread, const void *site, enum team_kind kind) {
-  struct team *team =
-      thread->lost_teams ? NULL : pool_get(&thread->pools[POOL_TEAM], record_sizes[RECORD_TEAM]);
-  if (!team) {
-    thread->lost_teams++;
-    return NULL;
-  }
+  struct team *team = pool_get(&thread->pools[RECORD_TEAM], record_sizes[RECORD_TEAM]);
+  team->number = unique_number(thread);
   team->opened_before = thread->opened;
   thread->opened = team;
   const struct member *encountering = thread_member(thread);
@@ -33,11 +28,9 @@ struct team *team_begin(struct thread *thread, const void *site, enum team_kind 
 }
 
 void team_end(struct thread *thread) {
-  struct team *team = team_latest(thread);
-  if (!team) {
-    thread->lost_teams -= thread->lost_teams > 0;
+  struct team *team = thread->opened;
+  if (!team)
     return;
-  }
   thread->opened = team->opened_before;
   // Join: all tasks of a region precede the code after it. They released at a barrier or in
   // task_publish; after a cancellation, members may disagree on which barrier was the last.
@@ -45,47 +38,40 @@ void team_end(struct thread *thread) {
   clock_acquire(&team->barrier[1], thread->fiber);
   tsan_pop_frame(team->site);
   EMIT(parallel_end, thread, team);
-  loops_discard(thread, team, UINT64_MAX);
-  pool_put(&thread->pools[POOL_TEAM], team);
+  team->number = 0;
+  pool_put(&thread->pools[RECORD_TEAM], team);
 }
 
-bool team_member_begin(struct thread *thread, struct team *team, unsigned team_size,
+void team_member_begin(struct thread *thread, struct team *team, unsigned team_size,
                        unsigned index) {
-  if (!team)
-    return false;
-  struct member *member = pool_get(&thread->pools[POOL_MEMBER], record_sizes[RECORD_MEMBER]);
-  if (!member)
-    return false;
+  struct member *member = pool_get(&thread->pools[RECORD_MEMBER], record_sizes[RECORD_MEMBER]);
   member->team = team;
   member->outer = thread_member(thread);
   member->index = index;
   member->team_size = team_size;
+  member->thread = thread;
+  member->team_number = team->number;
   member->unchecked = team->kind == TEAM_LEAGUE_PART && member->outer && member->outer->unchecked;
   EMIT(stretch_choose, thread, member, team->site);
   // The primary thread's stack has had the region's frame since team_begin.
-  member->task = task_begin_implicit(thread, member, index ? team->site : NULL);
-  if (!member->task)
-    return false;
+  task_begin_implicit(thread, member, index ? team->site : NULL);
+  if (team_size > 1)
+    LIST_PUSH(&team->members, member, next);
   clock_acquire(&team->fork, thread->fiber);
   EMIT(implicit_task_begin, thread, member);
   EMIT(stretch_begin, thread, member, team->site);
-  return true;
-}
-
-bool team_root_begin(struct thread *thread) {
-  return team_member_begin(thread, team_begin(thread, NULL, TEAM_ROOT), 1, 0);
 }
 
 void team_member_end(struct thread *thread) {
   struct member *member = thread_member(thread);
-  if (!member || thread->lost_teams || thread->opened != (member->index ? NULL : member->team) ||
+  if (!member || thread->opened != (member->index ? NULL : member->team) ||
       !task_return_to(thread, member->task))
     return;
   EMIT(implicit_task_end, thread, member);
   task_end_implicit(thread);
   if (member->index == 0 && member->team->kind == TEAM_ROOT)
     team_end(thread);
-  pool_put(&thread->pools[POOL_MEMBER], member);
+  pool_put(&thread->pools[RECORD_MEMBER], member);
 }
 
 struct member *team_member_of(struct thread *thread, const struct team *team) {
@@ -109,7 +95,8 @@ void team_barrier_begin(struct thread *thread, const struct team *team, const vo
   if (member->team_size > 1 && !(kind == BARRIER_CLOSING && member->index == 0))
     clock_release(&member->team->barrier[member->task->phase], thread->fiber);
   thread->arrives = false;
-  tsan_push_frame(site);
+  bool may_close = kind == BARRIER_CLOSING || kind == BARRIER_LIKELY_CLOSING;
+  activation_wait_begin(thread, may_close ? WAIT_REGION_END : WAIT_BARRIER, site);
 }
 
 bool team_barrier_serves_tree(const struct member *member) {
@@ -123,7 +110,7 @@ void team_barrier_end(struct thread *thread, bool closing) {
     return;
   thread->running->member->waiting_as = NULL;
   member->in_barrier = false;
-  tsan_pop_frame(member->barrier_site);
+  activation_wait_end(thread);
   EMIT(barrier_end, thread, member, closing);
   if (closing)
     return; // a worker's team is gone by now
@@ -137,9 +124,7 @@ void team_barrier_end(struct thread *thread, bool closing) {
   clock_acquire(&team->barrier[member->task->phase], thread->fiber);
   member->task->phase ^= 1;
   depend_forget_children(thread, member->task);
-  member->loop = NULL;
-  if (member->index == 0)
-    loops_discard(thread, team, member->loops);
+  member->loops = 0;
   EMIT(stretch_choose, thread, member, member->barrier_site);
   ignore_follow_pause(thread);
   EMIT(stretch_begin, thread, member, member->barrier_site);

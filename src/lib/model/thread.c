@@ -1,14 +1,8 @@
-
 #include "model/feature.h"
 
 _Thread_local struct thread *__archer_this_thread __attribute__((tls_model("initial-exec")));
 
-static struct {
-  struct spin lock;
-  struct thread *_Atomic newest;
-  struct thread *spare;
-  unsigned alive;
-} registry;
+static struct thread *_Atomic newest;
 
 // The runtime's thread events miss threads that it did not create, and all that follow a hard
 // pause. A key's destructor sees every thread end.
@@ -19,32 +13,30 @@ static bool orphaned;
 
 bool fibers_in_use;
 
-fiber_id fiber_id_new(void) {
-  static _Atomic fiber_id next = FIBER_FIRST;
-  return atomic_fetch_add_explicit(&next, 1, memory_order_relaxed);
+uint64_t unique_number(struct thread *thread) {
+  enum { BLOCK = 1 << 20 };
+  static _Atomic uint64_t last_block;
+  if (thread->next_number % BLOCK == 0)
+    thread->next_number = atomic_fetch_add(&last_block, BLOCK) + BLOCK;
+  return thread->next_number++;
+}
+
+static struct thread *claim_record(pid_t tid) {
+  for (struct thread *thread = newest; thread; thread = thread->older)
+    if (!thread->tid && atomic_compare_exchange_strong(&thread->tid, &(pid_t){0}, tid))
+      return thread;
+  struct thread *thread = pages_get(record_sizes[RECORD_THREAD]);
+  thread->tid = tid;
+  LIST_PUSH(&newest, thread, older);
+  return thread;
 }
 
 struct thread *thread_adopt(void) {
   if (orphaned)
     return NULL;
-  spin_lock(&registry.lock);
-  struct thread *thread = registry.spare;
-  if (thread)
-    registry.spare = thread->next_spare;
-  registry.alive++;
-  spin_unlock(&registry.lock);
-  if (!thread) {
-    thread = pages_get(record_sizes[RECORD_THREAD]);
-    if (!thread)
-      return NULL;
-    spin_lock(&registry.lock);
-    thread->older = registry.newest;
-    registry.newest = thread;
-    spin_unlock(&registry.lock);
-  }
-  thread->fiber = fiber_id_new();
+  struct thread *thread = claim_record(kernel_tid());
+  thread->fiber = unique_number(thread);
   thread->opened = NULL;
-  thread->lost_teams = 0;
   thread->paused = thread->combining = thread->exiting = false;
   __archer_this_thread = thread;
   pthread_setspecific(exit_key, thread);
@@ -66,11 +58,7 @@ static void on_thread_exit(void *record) {
     activation_pop(thread);
   EMIT(thread_end, thread);
   __archer_this_thread = NULL;
-  spin_lock(&registry.lock);
-  thread->next_spare = registry.spare;
-  registry.spare = thread;
-  registry.alive--;
-  spin_unlock(&registry.lock);
+  thread->tid = 0;
 }
 
 static void on_fork_child(void) {
@@ -78,10 +66,12 @@ static void on_fork_child(void) {
   // A child often ends in _exit, which TSan does not allow while it ignores accesses.
   if (thread)
     ignore_stop(thread);
-  if (registry.alive > (thread ? 1 : 0)) {
-    orphaned = true;
+  for (const struct thread *other = newest; other; other = other->older)
+    orphaned |= other->tid && other != thread;
+  if (orphaned)
     __archer_this_thread = NULL;
-  }
+  else if (thread)
+    thread->tid = kernel_tid();
   EMIT(fork_child, );
 }
 
@@ -91,15 +81,15 @@ bool threads_start(void) {
 }
 
 struct thread *threads_newest(void) {
-  return registry.newest;
+  return newest;
 }
 
 long threads_leaked_records(void) {
   long balance = 0;
-  for (const struct thread *thread = registry.newest; thread; thread = thread->older) {
+  for (const struct thread *thread = newest; thread; thread = thread->older) {
     if (thread->running)
       return -1;
-    for (int kind = 0; kind < POOL_LOCK; kind++)
+    for (int kind = 0; kind < RECORD_LOCK; kind++)
       balance += thread->pools[kind].balance;
   }
   return balance;

@@ -33,5 +33,5 @@ static int on_control_tool(MAYBE_UNUSED(uint64_t command, uint64_t modifier, voi
 }
 
 SECTION_ENTRY(archer_callbacks)
-static const struct callback callback = {.event = ompt_callback_control_tool,
-                                         .function = (ompt_callback_t)on_control_tool};
+static const struct callback callback = {ompt_callback_control_tool,
+                                         (ompt_callback_t)on_control_tool, true};

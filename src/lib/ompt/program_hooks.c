@@ -108,14 +108,13 @@ HOOK(HOOK_PROGRAM, void, GOMP_taskwait_depend, (uintptr_t *list)) {
 
 // The cancel event comes only once others can see the cancellation.
 HOOK(HOOK_PROGRAM, int, __kmpc_cancel, (void *location, int id, int kind)) {
-  if (__archer_this_thread && __archer_this_thread->running)
-    flush_before_cancel(__archer_this_thread);
+  flush_before_cancel(__archer_this_thread);
   return real___kmpc_cancel(location, id, kind);
 }
 
 // libomp looks at a taskgroup twice, for its event and for its answer, so the event may be missing.
 static bool observe(bool cancelled) {
-  if (cancelled && __archer_this_thread && __archer_this_thread->running)
+  if (cancelled)
     flush_after_cancel(__archer_this_thread);
   return cancelled;
 }
@@ -131,18 +130,13 @@ HOOK(HOOK_PROGRAM, bool, GOMP_cancellation_point, (int kind)) {
 HOOK(HOOK_PROGRAM, bool, GOMP_cancel, (int kind, bool cancels)) {
   if (!cancels)
     return observe(real_GOMP_cancel(kind, cancels));
-  if (__archer_this_thread && __archer_this_thread->running)
-    flush_before_cancel(__archer_this_thread);
+  flush_before_cancel(__archer_this_thread);
   return real_GOMP_cancel(kind, cancels);
-}
-
-static struct member *calling_member(void) {
-  return __archer_this_thread ? thread_member(__archer_this_thread) : NULL;
 }
 
 // The hierarchical barrier raises no event for some steps of a tree reduction.
 static void combine_in_tree(void *into, void *from) {
-  const struct member *member = calling_member();
+  const struct member *member = thread_member(__archer_this_thread);
   bool in_barrier = member->waiting_as;
   if (in_barrier)
     reduction_begin(__archer_this_thread, member->team);
@@ -155,7 +149,7 @@ static void combine_in_tree(void *into, void *from) {
   HOOK(HOOK_PROGRAM, int, name,                                                                    \
        (void *location, int id, int count, size_t size, void *data,                                \
         void (*combine)(void *, void *), void *lock)) {                                            \
-    struct member *member = combine ? calling_member() : NULL;                                     \
+    struct member *member = combine ? thread_member(__archer_this_thread) : NULL;                  \
     if (member)                                                                                    \
       member->combine = combine;                                                                   \
     return real_##name(location, id, count, size, data, member ? combine_in_tree : combine, lock); \
@@ -164,9 +158,22 @@ static void combine_in_tree(void *into, void *from) {
 REDUCE_HOOK(__kmpc_reduce)
 REDUCE_HOOK(__kmpc_reduce_nowait)
 
+// Before libomp 19 a test has the events of a set, and one that fails would seem to wait on.
+#define TEST_HOOK(name)                                                                            \
+  HOOK(HOOK_PROGRAM, int, name, (void *lock)) {                                                    \
+    if (thread_current())                                                                          \
+      __archer_this_thread->request.next_is_test = true;                                           \
+    return real_##name(lock);                                                                      \
+  }
+
+TEST_HOOK(omp_test_lock)
+TEST_HOOK(omp_test_lock_)
+TEST_HOOK(omp_test_nest_lock)
+TEST_HOOK(omp_test_nest_lock_)
+
 // The lock's events do not tell a combiner's critical region from the user's.
 HOOK(HOOK_PROGRAM, void, __kmpc_critical, (void *location, int id, void *variable)) {
-  struct member *member = calling_member();
+  struct member *member = thread_member(__archer_this_thread);
   if (member && member->combine && member->team_size > 1 && !member->combiner_lock)
     member->at_combiner_lock = symbols_is_combiner_lock(variable);
   real___kmpc_critical(location, id, variable);

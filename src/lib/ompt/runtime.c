@@ -11,10 +11,8 @@ bool runtime_attach(ompt_function_lookup_t lookup) {
   if (!set_callback || !runtime.get_task_info || !runtime.get_task_memory)
     return false;
   SECTION_EACH (const struct callback, callback, archer_callbacks) {
-    if (callback->listener && !*(const ompt_callback_t *)callback->listener)
-      continue;
     bool raised = set_callback(callback->event, callback->function) == ompt_set_always;
-    if (!raised && !callback->listener)
+    if (!raised && callback->is_needed)
       return false;
     runtime.lacks_dispatch |= !raised && callback->event == ompt_callback_dispatch;
   }

@@ -16,20 +16,19 @@ extern struct runtime {
 struct callback {
   ompt_callbacks_t event;
   ompt_callback_t function;
-  const void *listener; // if not NULL, a field of listeners[0] without which it is not needed
+  bool is_needed;
 };
 
-#define CALLBACK(event, listener, ...)                                                             \
+#define CALLBACK(event, is_needed, ...)                                                            \
   static void on_##event(__VA_ARGS__);                                                             \
   SECTION_ENTRY(archer_callbacks)                                                                  \
   static const struct callback callback_##event = {ompt_callback_##event,                          \
-                                                   (ompt_callback_t)on_##event, listener};         \
+                                                   (ompt_callback_t)on_##event, is_needed};        \
   static void on_##event(MAYBE_UNUSED(__VA_ARGS__))
 
-// These begin the callback on_EVENT: one that checking needs, and one that only the listeners to
-// the event of that name need, which a runtime may lack.
-#define ON_OMPT(event, ...) CALLBACK(event, NULL, __VA_ARGS__)
-#define ON_OMPT_IF_HEARD(event, ...) CALLBACK(event, &listeners[0].event, __VA_ARGS__)
+// These begin the callback on_EVENT: one that checking needs, and one that a runtime may lack.
+#define ON_OMPT(event, ...) CALLBACK(event, true, __VA_ARGS__)
+#define ON_OMPT_IF_RAISED(event, ...) CALLBACK(event, false, __VA_ARGS__)
 
 // Registers the callbacks. Returns false if the runtime lacks something that checking needs.
 bool runtime_attach(ompt_function_lookup_t lookup);
@@ -67,7 +66,7 @@ static inline struct task *runtime_task(const struct thread *thread, const ompt_
 // The calling thread, if it is running the task that an event names, or else NULL.
 static inline struct thread *runtime_thread_in(const ompt_data_t *task_data) {
   struct thread *thread = __archer_this_thread;
-  if (!thread || !thread_member(thread))
+  if (!thread_member(thread))
     return NULL;
   const struct task *task = runtime_task(thread, task_data);
   return thread->running->task == task || task_return_to(thread, task) ? thread : NULL;

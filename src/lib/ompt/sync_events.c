@@ -60,11 +60,22 @@ ON_OMPT(sync_region_wait, ompt_sync_region_t kind, ompt_scope_endpoint_t endpoin
   }
 }
 
-ON_OMPT_IF_HEARD(mutex_acquire, ompt_mutex_t kind, unsigned hint, unsigned implementation,
-                 ompt_wait_id_t id, const void *code) {
+static enum wait_kind wait_kind_of(ompt_mutex_t kind) {
+  if (kind == ompt_mutex_ordered)
+    return WAIT_ORDERED;
+  if (kind == ompt_mutex_critical)
+    return WAIT_CRITICAL;
+  return kind == ompt_mutex_atomic ? WAIT_NONE : WAIT_LOCK;
+}
+
+ON_OMPT_IF_RAISED(mutex_acquire, ompt_mutex_t kind, unsigned hint, unsigned implementation,
+                  ompt_wait_id_t id, const void *code) {
   struct thread *thread = __archer_this_thread;
-  if (thread)
-    EMIT(mutex_acquire, thread, kind, id, runtime_site(code));
+  if (!thread)
+    return;
+  thread->request.next_is_test |= kind == ompt_mutex_test_lock || kind == ompt_mutex_test_nest_lock;
+  lock_request(thread, wait_kind_of(kind), id, runtime_site(code));
+  EMIT(mutex_acquire, thread, kind, id, runtime_site(code));
 }
 
 // The kinds of a lock's two events differ after a test, so only the id names a lock. All ordered
@@ -74,11 +85,12 @@ ON_OMPT(mutex_acquired, ompt_mutex_t kind, ompt_wait_id_t id, const void *code) 
   if (!thread)
     return;
   const struct member *member = thread_member(thread);
+  thread->request.kind = WAIT_NONE;
   if (member && member->at_combiner_lock)
-    reduction_lock_acquired(thread, id);
+    reduction_lock_acquired(thread, lock_of(thread, kind, id));
   else if (kind != ompt_mutex_ordered)
-    lock_acquired(thread, kind, id);
-  else if (thread_member(thread))
+    lock_acquired(thread, lock_of(thread, kind, id), runtime_site(code));
+  else if (member && member->team_size > 1)
     loop_ordered_begin(thread);
   EMIT(mutex_acquired, thread, kind, id, runtime_site(code));
 }
@@ -89,17 +101,21 @@ ON_OMPT(mutex_released, ompt_mutex_t kind, ompt_wait_id_t id, const void *code) 
     return;
   EMIT(mutex_released, thread, kind, id, runtime_site(code));
   const struct member *member = thread_member(thread);
-  if (member && kind == ompt_mutex_critical && member->combiner_lock == id)
-    reduction_lock_released(thread, id);
-  else if (kind != ompt_mutex_ordered)
-    lock_released(thread, kind, id);
-  else if (thread_member(thread))
+  struct lock *lock = kind == ompt_mutex_ordered ? NULL : lock_of(thread, kind, id);
+  if (lock && member && member->combiner_lock == lock)
+    reduction_lock_released(thread, lock);
+  else if (lock)
+    lock_released(thread, lock);
+  else if (member && member->ordered)
     loop_ordered_end(thread);
 }
 
-ON_OMPT_IF_HEARD(nest_lock, ompt_scope_endpoint_t endpoint, ompt_wait_id_t id, const void *code) {
-  if (__archer_this_thread)
-    EMIT(nest_lock, __archer_this_thread, endpoint == ompt_scope_begin, id, runtime_site(code));
+ON_OMPT_IF_RAISED(nest_lock, ompt_scope_endpoint_t endpoint, ompt_wait_id_t id, const void *code) {
+  struct thread *thread = __archer_this_thread;
+  if (!thread)
+    return;
+  thread->request.kind = WAIT_NONE;
+  EMIT(nest_lock, thread, endpoint == ompt_scope_begin, id, runtime_site(code));
 }
 
 ON_OMPT(lock_init, ompt_mutex_t kind, unsigned hint, unsigned implementation, ompt_wait_id_t id,

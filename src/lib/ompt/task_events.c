@@ -34,7 +34,6 @@ ON_OMPT(task_create, ompt_data_t *parent_data, const ompt_frame_t *frame, ompt_d
     return;
   task_return_to(thread, parent);
   if (stand_in) {
-    thread->running->awaits_dependences = true;
     task_wait_begin(thread, WAIT_DEPENDENCES, runtime_site(code));
     return;
   }
@@ -44,8 +43,6 @@ ON_OMPT(task_create, ompt_data_t *parent_data, const ompt_frame_t *frame, ompt_d
     deferral = has_dependences ? TASK_UNDEFERRED_IF_READY : TASK_UNDEFERRED;
   struct task *task = task_create(thread, parent, creation_site(thread->running, parent, code),
                                   deferral, flags & ompt_task_untied);
-  if (!task)
-    return;
   task_data->ptr = task;
   const struct member *member = thread->running->member;
   if (deferral == TASK_DEFERRABLE && member && member->team_size == 1)
@@ -118,8 +115,7 @@ static void end_dependent_wait(void) {
   ompt_data_t *task_data = NULL;
   runtime.get_task_info(0, NULL, &task_data, NULL, NULL, NULL);
   struct thread *thread = runtime_thread_in(task_data);
-  if (thread && thread->running->awaits_dependences) {
-    thread->running->awaits_dependences = false;
+  if (thread && thread->running->waits_for == WAIT_DEPENDENCES) {
     task_wait_end(thread);
     if (thread->running->nowait)
       depend_waited_nowait(thread);
@@ -182,9 +178,12 @@ ON_OMPT(cancel, ompt_data_t *task_data, int flags, const void *code) {
     task->discarded = true;
     task_switch_in(thread, task);
   }
-  if (thread->running && flags & (ompt_cancel_detected | ompt_cancel_discarded_task))
+  if (flags & (ompt_cancel_detected | ompt_cancel_discarded_task))
     flush_after_cancel(thread);
-  EMIT(cancel, thread, flags, runtime_site(code));
+  // A member that only notices a cancellation may do so before the event of the one that cancels.
+  if (thread_member(thread) &&
+      flags & (ompt_cancel_parallel | ompt_cancel_loop | ompt_cancel_sections))
+    thread_member(thread)->team->has_cancelled = true;
 }
 
 static void add_dependence(struct thread *thread, struct task *task,
@@ -213,19 +212,17 @@ ON_OMPT(dependences, ompt_data_t *task_data, const ompt_dependence_t *dependence
   if (!thread || !thread->running || count < 1)
     return;
   struct task *task = runtime_task(thread, task_data);
-  bool stand_in = thread->running->awaits_dependences;
+  bool stand_in = thread->running->waits_for == WAIT_DEPENDENCES;
   if (stand_in || (task && !task->implicit)) {
     for (int i = 0; i < count; i++)
       add_dependence(thread, stand_in ? NULL : task, &dependences[i]);
   } else if (runtime_thread_in(task_data)) {
+    enum { DISTANCE_OF_ROWS = 257 };
     uint64_t iteration = 0;
     for (int i = 0; i < count; i++)
-      iteration = loop_iteration_fold(iteration, dependences[i].variable.value);
+      iteration = iteration * DISTANCE_OF_ROWS + dependences[i].variable.value;
     bool source = dependences[0].dependence_type == ompt_dependence_type_source;
     EMIT(doacross, thread, source, iteration);
-    if (source)
-      loop_source(thread, iteration);
-    else
-      loop_sink(thread, iteration);
+    loop_doacross(thread, source, iteration);
   }
 }

@@ -36,10 +36,14 @@ ON_OMPT(parallel_end, ompt_data_t *parallel_data, ompt_data_t *task_data, int fl
 
 static bool begin_implicit_task(struct thread *thread, struct team *named, unsigned team_size,
                                 unsigned index, int flags) {
+  struct team *team = index ? named : thread->opened;
   // The members of a league are flagged initial too, but they come with a team.
-  if (!named && flags & ompt_task_initial && index != 0)
-    return team_root_begin(thread);
-  return team_member_begin(thread, index ? named : team_latest(thread), team_size, index);
+  bool is_root = !named && flags & ompt_task_initial && index != 0;
+  if (is_root)
+    team_member_begin(thread, team_begin(thread, NULL, TEAM_ROOT), 1, 0);
+  else if (team)
+    team_member_begin(thread, team, team_size, index);
+  return is_root || team;
 }
 
 // libomp reports the end of a team of one before it waits for the team's detached and target

@@ -21,20 +21,17 @@ ON_OMPT(work, ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *par
     return;
   }
   bool scheduled = (int)kind >= WORK_LOOP_STATIC && (int)kind <= WORK_LOOP_OTHER;
-  member->work.kind = kind;
-  if (scheduled)
-    member->work.kind = ompt_work_loop;
+  member->work.kind = scheduled ? ompt_work_loop : kind;
   member->work.schedule =
       scheduled ? (int)kind - WORK_LOOP_STATIC + SCHEDULE_STATIC : SCHEDULE_UNKNOWN;
   member->work.site = runtime_site(code);
   member->work.count = count;
-  if (member->work.kind == ompt_work_loop)
-    loop_begin(member);
+  member->loops += member->work.kind == ompt_work_loop;
   EMIT(work_begin, thread, member);
 }
 
-ON_OMPT_IF_HEARD(dispatch, ompt_data_t *parallel_data, ompt_data_t *task_data, int kind,
-                 ompt_data_t instance) {
+ON_OMPT_IF_RAISED(dispatch, ompt_data_t *parallel_data, ompt_data_t *task_data, int kind,
+                  ompt_data_t instance) {
   struct thread *thread = runtime_thread_in(task_data);
   if (thread && (kind == DISPATCH_LOOP_CHUNK || kind == DISPATCH_SECTION))
     EMIT(dispatch, thread, thread->running->member,
@@ -47,8 +44,7 @@ ON_OMPT_IF_HEARD(dispatch, ompt_data_t *parallel_data, ompt_data_t *task_data, i
       &runtime.lacks_dispatch, HOOK_PROGRAM, int, name,                                            \
       (void *location, int id, int *is_last, const type *first, const type *last, void *step)) {   \
     int has_chunk = real_##name(location, id, is_last, first, last, step);                         \
-    struct member *member =                                                                        \
-        has_chunk && __archer_this_thread ? thread_member(__archer_this_thread) : NULL;            \
+    struct member *member = has_chunk ? thread_member(__archer_this_thread) : NULL;                \
     if (member)                                                                                    \
       EMIT(dispatch, __archer_this_thread, member, *last - *first + 1);                            \
     return has_chunk;                                                                              \
@@ -59,8 +55,8 @@ NEXT_CHUNK_HOOK(__kmpc_dispatch_next_4u, uint32_t)
 NEXT_CHUNK_HOOK(__kmpc_dispatch_next_8, uint64_t)
 NEXT_CHUNK_HOOK(__kmpc_dispatch_next_8u, uint64_t)
 
-ON_OMPT_IF_HEARD(masked, ompt_scope_endpoint_t endpoint, ompt_data_t *parallel_data,
-                 ompt_data_t *task_data, const void *code) {
+ON_OMPT_IF_RAISED(masked, ompt_scope_endpoint_t endpoint, ompt_data_t *parallel_data,
+                  ompt_data_t *task_data, const void *code) {
   struct thread *thread = runtime_thread_in(task_data);
   if (thread)
     EMIT(masked, thread, endpoint == ompt_scope_begin, runtime_site(code));

@@ -4,22 +4,10 @@
 
 OPTION(profile, 0, "time the OpenMP constructs");
 
-// The primary thread reads its workers' as it leaves a barrier.
-struct timed_member {
-  _Alignas(CACHE_LINE) uint64_t arrived_at[2];
-  struct timers *timers;
-  struct timed_member *next;
-};
-
-struct timed_team {
-  const struct timer *enclosing;
-  struct timed_member *_Atomic workers;
-};
-
 STATE(thread, struct timers, timers_of);
 STATE(thread, uint64_t, lock_wait_of);
-STATE(team, struct timed_team, timed_team_of);
-STATE(member, struct timed_member, timed_member_of);
+STATE(team, const struct timer *, enclosing_timer_of);
+STATE(member, uint64_t[2], arrivals_of); // at the even and the odd barriers
 STATE(task, bool, is_counted);
 STATE(activation, struct timer *, outer_timer_of);
 static const struct timer *merged;
@@ -28,8 +16,7 @@ static const struct timer *merged;
 static struct timer *enter(struct thread *thread, enum timer_kind kind, const void *site,
                            unsigned team_size, bool counted) {
   struct timer *timer = timers_enter(timers_of(thread), kind, site, team_size);
-  if (timer)
-    timer->count += counted;
+  timer->count += counted;
   return timer;
 }
 
@@ -38,16 +25,13 @@ ON(thread_begin, struct thread *thread) {
 }
 
 ON(parallel_begin, struct thread *thread, struct team *team) {
-  timed_team_of(team)->enclosing = timers_of(thread)->current;
+  *enclosing_timer_of(team) = timers_of(thread)->current;
 }
 
-static void join_team(struct timers *timers, struct timed_team *team, struct timed_member *worker) {
+static void join_team(struct timers *timers, const struct team *team) {
   atomic_store_explicit(&timers->stopped_at, 0, memory_order_relaxed);
-  timers->current = timers_same_path(timers, team->enclosing);
+  timers->current = timers_same_path(timers, *enclosing_timer_of(team));
   timers->since = timing_ticks();
-  worker->timers = timers;
-  while (!atomic_compare_exchange_weak(&team->workers, &worker->next, worker)) {
-  }
 }
 
 ON(activation_begin, struct thread *thread, struct activation *activation) {
@@ -64,7 +48,7 @@ ON(activation_begin, struct thread *thread, struct activation *activation) {
   if (team->kind != TEAM_PARALLEL && team->kind != TEAM_LEAGUE)
     return;
   if (member->index)
-    join_team(timers_of(thread), timed_team_of(team), timed_member_of(member));
+    join_team(timers_of(thread), team);
   enter(thread, team->kind == TEAM_LEAGUE ? TIMER_TEAMS : TIMER_PARALLEL, team->site,
         member->team_size, member->index == 0);
 }
@@ -89,7 +73,7 @@ ON(work_begin, struct thread *thread, struct member *member) {
   }
   struct timer *timer = enter(thread, kind == ompt_work_loop ? TIMER_LOOP : TIMER_SECTIONS,
                               member->work.site, 0, member->index == 0);
-  if (timer && kind == ompt_work_loop && member->index == 0) {
+  if (kind == ompt_work_loop && member->index == 0) {
     timer->schedule = schedules[member->work.schedule];
     timer->iterations += member->work.count;
   }
@@ -111,8 +95,7 @@ ON(barrier_begin, struct thread *thread, struct member *member, enum barrier_kin
       kind == BARRIER_CLOSING || !member->barrier_site ? team->site : member->barrier_site;
   enter(thread, kind == BARRIER_EXPLICIT ? TIMER_BARRIER : TIMER_IMPLICIT_BARRIER, site, 0,
         member->index == 0);
-  struct timed_member *timed = timed_member_of(member);
-  timed->arrived_at[member->barriers % 2] = timers_of(thread)->since;
+  (*arrivals_of(member))[member->barriers % 2] = timers_of(thread)->since;
 }
 
 ON(barrier_end, struct thread *thread, struct member *member, bool closing) {
@@ -121,15 +104,13 @@ ON(barrier_end, struct thread *thread, struct member *member, bool closing) {
   timers_leave(timers, TIMER_BARRIER, TIMER_IMPLICIT_BARRIER);
   if (member->index || barrier == timers->current)
     return;
-  const struct timed_team *team = timed_team_of(member->team);
-  const struct timed_member *primary = timed_member_of(member);
-  uint64_t first = primary->arrived_at[member->barriers % 2], last = first;
-  for (const struct timed_member *worker = team->workers; worker; worker = worker->next) {
-    uint64_t arrival = worker->arrived_at[member->barriers % 2];
+  uint64_t first = (*arrivals_of(member))[member->barriers % 2], last = first;
+  for (const struct member *each = member->team->members; each; each = each->next) {
+    uint64_t arrival = (*arrivals_of(each))[member->barriers % 2];
     first = arrival && arrival < first ? arrival : first;
     last = arrival > last ? arrival : last;
-    if (closing)
-      atomic_store_explicit(&worker->timers->stopped_at, timers->since, memory_order_relaxed);
+    if (closing && each != member)
+      timers_of(each->thread)->stopped_at = timers->since;
   }
   barrier->imbalance += last - first;
 }

@@ -32,7 +32,7 @@ STATE(member, struct unchecked_run, unchecked_run_of);
 STATE(member, uint64_t, own_iterations_of);
 static atomic_bool any_concurrent;
 
-// `region` is NULL for a loop. Returns NULL when out of memory.
+// `region` is NULL for a loop.
 static struct construct *construct_at(struct counts *counts, const void *site,
                                       const struct team *region, unsigned team_size) {
   bool league = region && region->kind == TEAM_LEAGUE;
@@ -42,8 +42,6 @@ static struct construct *construct_at(struct counts *counts, const void *site,
   if (construct)
     return construct;
   construct = pool_get(&counts->pool, sizeof *construct);
-  if (!construct)
-    return NULL;
   construct->module = module_of(site);
   construct->team_size = team_size;
   construct->level = level;
@@ -60,9 +58,8 @@ ON(stretch_begin, struct thread *thread, struct member *member, const void *site
     return;
   struct counts *counts = counts_of(thread);
   struct unchecked_run *run = unchecked_run_of(member);
-  if (member->barriers == 0)
+  if (member->barriers == 0) {
     run->region = construct_at(counts, team->site, team, member->team_size);
-  if (member->barriers == 0 && run->region) {
     run->region->runs++;
     run->region->paused += run->paused = thread->paused;
     if (member->team_size > counts->largest_team)
@@ -96,8 +93,6 @@ ON(work_end, struct thread *thread, struct member *member) {
   // The workers of gcc's combined constructs are given no site for the loop.
   const void *site = member->work.site ? member->work.site : member->team->site;
   struct construct *loop = construct_at(counts_of(thread), site, NULL, 0);
-  if (!loop)
-    return;
   loop->shared += *own < member->work.count;
   loop->runs++;
   if (member->work.count > loop->iterations)

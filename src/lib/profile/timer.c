@@ -18,8 +18,6 @@ static struct timer *child_of(struct timers *timers, struct timer *parent, enum 
   struct timer *timer = table_find(&timers->table, key, subkey);
   if (!timer) {
     timer = pool_get(&timers->pool, sizeof *timer);
-    if (!timer)
-      return NULL;
     timer->parent = parent;
     timer->kind = kind;
     timer->site = site;
@@ -82,11 +80,9 @@ void timers_add_wait(struct timers *timers, enum timer_kind kind, const void *si
                      uint64_t start) {
   struct timer *timer = child_of(timers, timers->current, kind, site, 0);
   uint64_t now = timing_ticks(), waited = now > start ? now - start : 0;
-  if (timer) {
-    timer->count++;
-    timer->exclusive += waited;
-    timers->since += waited;
-  }
+  timer->count++;
+  timer->exclusive += waited;
+  timers->since += waited;
 }
 
 struct timer *timers_same_path(struct timers *timers, const struct timer *timer) {
@@ -98,8 +94,6 @@ struct timer *timers_same_path(struct timers *timers, const struct timer *timer)
 void timers_merge(struct timers *total, const struct timers *timers, double nanoseconds_per_tick) {
   for (const struct timer *timer = timers->newest; timer; timer = timer->older) {
     struct timer *sum = timers_same_path(total, timer);
-    if (!sum)
-      return;
     uint64_t ticks =
         timer->exclusive + (timer == timers->current ? uncharged(timers, timing_ticks()) : 0);
     sum->module = timer->module; // it may have been unloaded since

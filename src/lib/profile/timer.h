@@ -51,7 +51,7 @@ struct timers {
   _Atomic uint64_t stopped_at;
 };
 
-// Makes a child of the current timer current, and returns it. Returns NULL when out of memory.
+// Makes a child of the current timer current, and returns it.
 struct timer *timers_enter(struct timers *timers, enum timer_kind kind, const void *site,
                            unsigned team_size);
 

@@ -124,7 +124,8 @@ static bool can_afford(bool is_among_first) {
   return false;
 }
 
-static struct fiber *take(struct fibers *fibers, unsigned team_size) {
+static struct fiber *take(struct thread *thread, unsigned team_size) {
+  struct fibers *fibers = fibers_of(thread);
   bool has_its_share = fibers->made_count == FIBERS_PER_THREAD ||
                        (!option_tasking && fibers->made_count * team_size >= FIBERS_PER_TEAM);
   if (!has_its_share && fibers_alive + team_size < FIBERS_AND_MEMBERS) {
@@ -132,7 +133,7 @@ static struct fiber *take(struct fibers *fibers, unsigned team_size) {
     fibers_alive++;
     fibers->taken_since_barrier++;
     fiber->tsan = tsan_fiber_create("OpenMP task");
-    fiber->id = fiber_id_new();
+    fiber->id = unique_number(thread);
     return fiber;
   }
   struct fiber *fiber = fibers->first_idle;
@@ -184,7 +185,7 @@ ON(activation_begin, struct thread *thread, struct activation *activation) {
   /* The program may have moved to a stack of its own making. */
   const char *here = __builtin_frame_address(0);
   bool is_on_stack = here > fibers->stack_low && here <= fibers->stack_high;
-  struct fiber *fiber = is_on_stack ? take(fibers, member->team_size) : NULL;
+  struct fiber *fiber = is_on_stack ? take(thread, member->team_size) : NULL;
   if (!fiber)
     return;
   switched->left = fibers->current;
@@ -197,10 +198,8 @@ ON(activation_begin, struct thread *thread, struct activation *activation) {
     return;
   }
   /* A fiber has a call stack of its own, which would not show where the task ran. */
-  const struct activation *below = activation->below;
-  bool is_in_barrier = below->task->implicit && member->in_barrier;
   switched->region_frame = member->team->site;
-  switched->wait_frame = is_in_barrier ? member->barrier_site : below->wait_frame;
+  switched->wait_frame = activation->below->wait_frame;
   tsan_push_frame(switched->region_frame);
   tsan_push_frame(switched->wait_frame);
 }

@@ -20,7 +20,7 @@ STATE(thread, unsigned, calls_of);
 // An asynchronous statement is handed to another thread, which only the locks order after the caller.
 static bool hide(const struct statement *statement, unsigned effect, void *item, size_t size,
                  const void *site) {
-  const struct member *member = __archer_this_thread ? thread_member(__archer_this_thread) : NULL;
+  const struct member *member = thread_member(__archer_this_thread);
   if (!member || member->team->kind == TEAM_ROOT || statement->flags & IS_ASYNCHRONOUS)
     return false;
   if (effect & ON_UNIT && statement->flags & HAS_INTERNAL_UNIT)

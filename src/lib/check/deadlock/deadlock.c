@@ -19,38 +19,37 @@ STATE(thread, struct suspect, suspect_of);
 static const struct thread *first_cause(void) {
   const struct thread *first = NULL;
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
-    if (is_deadlocked(thread) &&
-        (!first || look_at(thread)->wait.kind <= look_at(first)->wait.kind))
+    if (is_deadlocked(thread) && (!first || wait_of(thread)->kind <= wait_of(first)->kind))
       first = thread;
   // Others may only be queueing behind the threads that are at fault.
   for (const struct thread *step = threads_newest(); first && step; step = step->older) {
-    const struct holder *holder = &look_at(first)->wait.holder;
-    if (holder->owner && holder->thread && look_at(holder->thread)->wait.holder.owner)
+    const struct holder *holder = &wait_of(first)->holder;
+    if (holder->owner && holder->thread && wait_of(holder->thread)->holder.owner)
       first = holder->thread;
   }
   return first;
 }
 
 static void explain_lock(struct finding *finding, const struct thread *thread) {
-  const struct wait *wait = &look_at(thread)->wait;
-  const char *what = wait->kind == WAITING_LOCK ? "lock" : "critical region";
-  enum waiting holder = wait->holder.thread ? look_at(wait->holder.thread)->wait.kind : WAITING_NOT;
+  const struct wait *wait = wait_of(thread);
+  const char *what = wait->kind == WAIT_LOCK ? "lock" : "critical region";
+  enum wait_kind holder = wait->holder.thread ? wait_of(wait->holder.thread)->kind : WAIT_NONE;
   if (wait->holder.thread == thread) {
     finding_detail(finding, "A thread waits for a %s that it already holds.", what);
     finding_cure(finding,
-                 wait->kind == WAITING_LOCK
+                 wait->kind == WAIT_LOCK
                      ? "Unset the lock on every path before it is set again, and before "
                        "the thread may run another task that needs it."
                      : "Leave the critical region before the call, or give the inner one a "
                        "name of its own; all unnamed ones are the same.");
-  } else if (holder == WAITING_LOCK || holder == WAITING_CRITICAL) {
+  } else if (holder == WAIT_LOCK || holder == WAIT_CRITICAL) {
     finding_detail(finding, "Threads wait for locks or critical regions that are held by threads "
                             "that wait in the same way.");
     finding_cure(finding, "Take locks and criticals in one order everywhere, such as by index or "
                           "address, and release each on every path.");
   } else {
     finding_detail(finding, "A thread waits for a %s whose holder %s.", what,
-                   holder >= WAITING_IDLE || holder == WAITING_REGION_END
+                   holder == WAIT_IDLE || holder == WAIT_REGION_END
                        ? "has finished without releasing it"
                        : "waits for that thread in turn");
     finding_cure(finding, "Release it on every path, and before any barrier or wait for tasks.");
@@ -58,16 +57,16 @@ static void explain_lock(struct finding *finding, const struct thread *thread) {
 }
 
 static void explain(struct finding *finding, const struct thread *thread) {
-  enum waiting kind = look_at(thread)->wait.kind;
+  enum wait_kind kind = wait_of(thread)->kind;
   const void *event;
-  if (kind == WAITING_LOCK || kind == WAITING_CRITICAL) {
+  if (kind == WAIT_LOCK || kind == WAIT_CRITICAL) {
     explain_lock(finding, thread);
   } else if (wait_unfulfilled_event(&event)) {
     finding_detail(finding, "Every thread waits, and none is left to fulfil the event of a "
                             "detached task.");
     finding_cure(finding, "Call omp_fulfill_event on every path, before the wait for the task or "
                           "from a thread that does not wait.");
-  } else if (kind == WAITING_ORDERED || kind == WAITING_DOACROSS) {
+  } else if (kind == WAIT_ORDERED || kind == WAIT_DOACROSS) {
     finding_detail(finding, "A thread waits for an iteration of an ordered loop that never comes "
                             "to let it pass.");
     finding_cure(finding, "Have every iteration reach its `source`, name only earlier iterations "
@@ -76,7 +75,7 @@ static void explain(struct finding *finding, const struct thread *thread) {
     finding_detail(finding, "Threads wait at a barrier that the rest of their team never reaches.");
     finding_cure(finding, "Have every thread of the team meet the same barriers. A worksharing "
                           "construct without `nowait` ends in one.");
-    if (roster_has_cancelled(look_at(thread)->wait.member->team))
+    if (wait_of(thread)->member->team->has_cancelled)
       finding_cure(finding, " This team has cancelled a construct, and libomp can lose count of "
                             "barriers when `cancel parallel` closely follows one.");
   }
@@ -87,20 +86,7 @@ static void report(void) {
   if (!finding)
     return;
   explain(finding, first_cause());
-  for (enum waiting kind = WAITING_LOCK; kind < WAITING_IDLE; kind++) {
-    for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-      const struct wait *wait = &look_at(thread)->wait;
-      struct stack stack;
-      if (!is_deadlocked(thread) || wait->kind != kind)
-        continue;
-      freeze_stack(wait->tid, &stack);
-      wait_describe(finding, thread, wait, &stack);
-    }
-  }
-  for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
-    if (is_deadlocked(thread))
-      wait_describe_holder(finding, &look_at(thread)->wait);
-  wait_describe_event(finding);
+  waits_describe(finding, true);
   finding_end(finding);
 }
 
@@ -114,7 +100,7 @@ static void end_program(void) {
   enum { REPORT_MILLISECONDS = 20000, FLUSH_MILLISECONDS = 300 };
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
     if (is_deadlocked(thread))
-      freeze_request(look_at(thread)->wait.tid);
+      freeze_request(wait_of(thread)->tid);
   freeze_await();
   if (!freeze_run(report, REPORT_MILLISECONDS))
     report();
@@ -126,13 +112,13 @@ static void end_program(void) {
 static bool has_had_its_chance(const struct thread *thread) {
   const struct kernel_thread *since = &suspect_of(thread)->since;
   struct kernel_thread now;
-  kernel_thread_read(look_at(thread)->wait.tid, &now);
+  kernel_thread_read(wait_of(thread)->tid, &now);
   return now.asleep || now.processor_time >= since->processor_time + ENOUGH_NANOSECONDS ||
          now.switches >= since->switches + ENOUGH_SWITCHES;
 }
 
 static bool is_suspect(const struct thread *thread, enum stuck_threads stuck) {
-  return stuck == STUCK_ALL ? look_at(thread)->wait.kind != WAITING_ENDED : is_deadlocked(thread);
+  return stuck == STUCK_ALL ? wait_of(thread)->tid != 0 : is_deadlocked(thread);
 }
 
 ON(watch, void) {
@@ -151,7 +137,7 @@ ON(watch, void) {
     if (is_suspect(thread, stuck) && same)
       confirmed &= has_had_its_chance(thread);
     else if (is_suspect(thread, stuck))
-      kernel_thread_read(look_at(thread)->wait.tid, &suspect_of(thread)->since);
+      kernel_thread_read(wait_of(thread)->tid, &suspect_of(thread)->since);
   }
   confirmations = same ? confirmations + confirmed : 0;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/kernel.h"
-#include "check/locks/locks.h"
+#include "check/team/team.h"
 
 // A thread that looks at the others from outside. It is made past TSan's interceptor, so it orders
 // nothing and TSan does not count it, and it blocks every signal. It must not call malloc.
@@ -10,63 +10,46 @@
 // Has it raise the event `watch` now. False if this process has no watchdog. Safe in a signal handler.
 bool watchdog_wake(void);
 
-// What each thread waits for, as another thread sees it. Records are never unmapped, so reading them
-// is safe. But the result is true only if `progress` is the same in a second look.
-
-enum waiting {
-  WAITING_NOT,
-  WAITING_LOCK,
-  WAITING_CRITICAL,
-  WAITING_ORDERED,
-  WAITING_DOACROSS,
-  WAITING_BARRIER,
-  WAITING_REGION_END,
-  WAITING_TASKWAIT,
-  WAITING_TASKGROUP,
-  WAITING_DEPENDENCES,
-  WAITING_IDLE,  // a worker between regions
-  WAITING_ENDED, // the record has no thread
-};
+// What each thread waits for, as the watchdog last saw it. Records are never unmapped, so reading them
+// is safe. But the result is true only if the thread has made no progress by the next look.
 
 struct wait {
-  enum waiting kind;
+  _Alignas(CACHE_LINE) enum wait_kind kind;
   pid_t tid;
-  uint64_t progress; // changes whenever the thread begins a wait, or ends a task
+  uint64_t progress;
   const void *site;
   const struct member *member;
   const struct task *task;
   struct holder holder; // of the lock or critical region
+  bool is_stuck; // a look sets this if the thread is in the same wait, and stuck_find may clear it
 };
 
-void wait_of(const struct thread *thread, struct wait *wait);
+// Looks at every thread anew.
+void waits_look(void);
+
+struct wait *wait_of(const struct thread *thread);
+
+// The record of a thread that has used OpenMP, or NULL.
+static inline const struct thread *thread_with_tid(pid_t tid) {
+  const struct thread *thread = threads_newest();
+  while (thread && thread->tid != tid)
+    thread = thread->older;
+  return thread;
+}
 
 // Where a task was created that has detached and whose event is not yet fulfilled.
 bool wait_unfulfilled_event(const void **site);
 
-// Adds the thread's stack and what it does there. `stack` may be empty.
-void wait_describe(struct finding *finding, const struct thread *thread, const struct wait *wait,
-                   struct stack *stack);
+// Adds the stacks of all threads in regions, or only of the stuck ones, with what they wait for.
+void waits_describe(struct finding *finding, bool only_stuck);
 
-// Adds where the holder took what the thread waits for, if that is known.
-void wait_describe_holder(struct finding *finding, const struct wait *wait);
-void wait_describe_event(struct finding *finding);
-
-// Which threads can never go on, judged by what each waits for. For the watchdog alone.
-
-struct look {
-  _Alignas(CACHE_LINE) struct wait wait;
-  bool stuck;
-};
-
-const struct look *look_at(const struct thread *thread);
-
-// Looks at every thread anew.
+// Looks anew, and judges which threads can never go on.
 enum stuck_threads { STUCK_NONE, STUCK_SOME, STUCK_ALL };
 enum stuck_threads stuck_find(void);
 
 // Whether the thread takes part in a region, and is stuck.
 static inline bool is_deadlocked(const struct thread *thread) {
-  return look_at(thread)->stuck && look_at(thread)->wait.kind < WAITING_IDLE;
+  return wait_of(thread)->is_stuck && wait_of(thread)->kind != WAIT_IDLE;
 }
 
 // For the watchdog, when the process is about to end: stops threads for good inside a signal handler,

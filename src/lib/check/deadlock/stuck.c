@@ -5,16 +5,8 @@
 // Other threads change their records meanwhile, so no walk may count on finding an end.
 enum { MOST_ACTIVATIONS = 1 << 16 };
 
-STATE(thread, struct look, look_of);
-
-const struct look *look_at(const struct thread *thread) {
-  return look_of(thread);
-}
-
-FEATURE_IF(checks_wanted());
-
 static bool is_at_barrier(const struct wait *wait) {
-  return wait->kind == WAITING_BARRIER || wait->kind == WAITING_REGION_END;
+  return wait->kind == WAIT_BARRIER || wait->kind == WAIT_REGION_END;
 }
 
 struct census {
@@ -26,14 +18,14 @@ struct census {
 static struct census take_census(const struct wait *wait) {
   struct census census = {0, 0, false, false};
   const struct member *own = wait->member;
-  for (const struct member *member = roster_first(own->team);
-       member && census.begun < own->team_size; member = roster_next(member)) {
-    const struct thread *thread = roster_thread(member);
+  for (const struct member *member = own->team->members; member && census.begun < own->team_size;
+       member = member->next) {
+    const struct thread *thread = member->thread;
     census.begun++;
     if (!thread || !is_deadlocked(thread))
       continue;
     census.stuck++;
-    const struct wait *other = &look_of(thread)->wait;
+    const struct wait *other = wait_of(thread);
     bool has_passed = member->barriers - member->in_barrier >= own->barriers;
     if (is_at_barrier(other) && other->member == member)
       census.mismatched |= other->kind != wait->kind;
@@ -55,9 +47,8 @@ static bool barrier_is_stuck(const struct wait *wait) {
 static bool awaits(const struct wait *wait, const struct task *task) {
   if (!task || task->implicit || task->untied)
     return false;
-  return wait->kind == WAITING_TASKWAIT
-             ? task->parent == wait->task
-             : task->member_of && task->member_of == wait->task->taskgroup;
+  return wait->kind == WAIT_TASKWAIT ? task->parent == wait->task
+                                     : task->member_of && task->member_of == wait->task->taskgroup;
 }
 
 // A tied task cannot end before whatever its thread has begun above it.
@@ -75,30 +66,27 @@ static bool awaited_task_is_stuck(const struct wait *wait) {
 
 static bool is_held_up(const struct wait *wait) {
   switch (wait->kind) {
-  case WAITING_LOCK:
-  case WAITING_CRITICAL:
+  case WAIT_LOCK:
+  case WAIT_CRITICAL:
     return wait->holder.owner > OWNER_UNCERTAIN && wait->holder.thread &&
-           look_of(wait->holder.thread)->stuck &&
-           (wait->kind == WAITING_CRITICAL || !holders_are_disregarded());
-  case WAITING_ORDERED:
-  case WAITING_DOACROSS:
+           wait_of(wait->holder.thread)->is_stuck &&
+           (wait->kind == WAIT_CRITICAL || !lock_holders_are_disregarded);
+  case WAIT_ORDERED:
+  case WAIT_DOACROSS:
     return take_census(wait).stuck == wait->member->team_size;
-  case WAITING_BARRIER:
-  case WAITING_REGION_END:
+  case WAIT_BARRIER:
+  case WAIT_REGION_END:
     return barrier_is_stuck(wait);
-  case WAITING_TASKWAIT:
-  case WAITING_TASKGROUP:
+  case WAIT_TASKWAIT:
+  case WAIT_TASKGROUP:
     return awaited_task_is_stuck(wait);
   default:
-    return wait->kind >= WAITING_IDLE; // a lock that it left set stays so
+    return wait->kind == WAIT_IDLE; // a lock that it left set stays so
   }
 }
 
 static void note_native_thread(pid_t tid, void *found) {
-  const struct thread *thread = threads_newest();
-  while (thread && look_of(thread)->wait.tid != tid)
-    thread = thread->older;
-  *(bool *)found |= !thread;
+  *(bool *)found |= !thread_with_tid(tid);
 }
 
 // A native thread, or the handler of a timer or of asynchronous I/O.
@@ -117,8 +105,8 @@ static bool nothing_can_wake(void) {
   const void *site;
   bool has_event = wait_unfulfilled_event(&site), has_lock = false;
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-    const struct wait *wait = &look_of(thread)->wait;
-    bool wants_lock = wait->kind == WAITING_LOCK || wait->kind == WAITING_CRITICAL;
+    const struct wait *wait = wait_of(thread);
+    bool wants_lock = wait->kind == WAIT_LOCK || wait->kind == WAIT_CRITICAL;
     if (wants_lock && wait->holder.owner == OWNER_NONE)
       return false;
     if (is_at_barrier(wait) && wait->member->team_size > 1 &&
@@ -126,20 +114,16 @@ static bool nothing_can_wake(void) {
       return false;
     has_lock |= wants_lock;
   }
-  if (has_event || (has_lock && holders_are_disregarded()))
+  if (has_event || (has_lock && lock_holders_are_disregarded))
     return !outsider_may_act();
   return has_lock;
 }
 
 enum stuck_threads stuck_find(void) {
   bool all_still = true, any = false;
+  waits_look();
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-    struct look *look = look_of(thread);
-    struct wait before = look->wait;
-    wait_of(thread, &look->wait);
-    look->stuck = look->wait.kind != WAITING_NOT && look->wait.kind == before.kind &&
-                  look->wait.progress == before.progress;
-    all_still &= look->stuck;
+    all_still &= wait_of(thread)->is_stuck;
     any |= is_deadlocked(thread);
   }
   if (any && all_still && nothing_can_wake())
@@ -147,9 +131,9 @@ enum stuck_threads stuck_find(void) {
   for (bool struck = any; struck;) {
     struck = any = false;
     for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-      struct look *look = look_of(thread);
-      if (look->stuck && !is_held_up(&look->wait)) {
-        look->stuck = false;
+      struct wait *wait = wait_of(thread);
+      if (wait->is_stuck && !is_held_up(wait)) {
+        wait->is_stuck = false;
         struck = true;
       }
       any |= is_deadlocked(thread);

@@ -27,20 +27,10 @@ static void request_stop(MAYBE_UNUSED(pid_t tid, void *context)) {
   freeze_request(tid);
 }
 
-static bool is_followed(pid_t tid) {
-  for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-    struct wait wait;
-    wait_of(thread, &wait);
-    if (wait.tid == tid)
-      return true;
-  }
-  return false;
-}
-
 static void describe_native_thread(pid_t tid, void *finding) {
   struct stack stack;
   freeze_stack(tid, &stack);
-  if (stack.depth && !is_followed(tid))
+  if (stack.depth && !thread_with_tid(tid))
     finding_add_stack(finding, FINDING_NO_THREAD, &stack, "a native thread is running");
 }
 
@@ -49,20 +39,12 @@ static void report(void) {
   if (!finding)
     return;
   unsigned running = 0, waiting = 0;
-  for (enum waiting kind = WAITING_NOT; kind < WAITING_IDLE; kind++) {
-    for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-      struct wait wait;
-      struct stack stack;
-      wait_of(thread, &wait);
-      if (wait.kind != kind)
-        continue;
-      ++*(kind == WAITING_NOT ? &running : &waiting);
-      freeze_stack(wait.tid, &stack);
-      wait_describe(finding, thread, &wait, &stack);
-      wait_describe_holder(finding, &wait);
-    }
+  waits_look();
+  for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
+    running += wait_of(thread)->kind == WAIT_NONE;
+    waiting += wait_of(thread)->kind != WAIT_NONE && wait_of(thread)->kind != WAIT_IDLE;
   }
-  wait_describe_event(finding);
+  waits_describe(finding, false);
   kernel_threads_visit(describe_native_thread, finding);
   finding_detail(finding, "When %s came, %u of OpenMP's threads %s running and %u waiting.",
                  ending_signal == SIGINT ? "SIGINT" : "SIGTERM", running,

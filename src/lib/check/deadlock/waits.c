@@ -1,193 +1,146 @@
 #include "check/deadlock/deadlock.h"
 
-// Written by its thread.
-struct waiter {
-  uint64_t progress;
-  const void *doacross_site;
-  pid_t tid;
-};
+STATE(thread, struct wait, wait_in);
+STATE(task, bool, is_detached);
 
-// Linked while the task is detached.
-struct detached {
-  struct task *next, **link;
-};
+// The detached tasks whose events are not yet fulfilled, counted by a hash of their site.
+enum { DETACHING_SITES = 1021 };
+static struct unfulfilled {
+  const void *_Atomic site;
+  atomic_uint count;
+} unfulfilled[DETACHING_SITES];
 
-STATE(thread, struct waiter, waiter_of);
-STATE(activation, unsigned char, task_wait_of);
-STATE(member, bool, is_closing);
-STATE(task, struct detached, detached_of);
-
-static struct {
-  struct spin lock;
-  struct task *first;
-} unfulfilled;
-
-static bool is_listed(const struct member *member) {
-  const struct member *listed = roster_first(member->team);
-  for (unsigned steps = 0; listed && listed != member && steps < member->team_size; steps++)
-    listed = roster_next(listed);
-  return listed == member;
+struct wait *wait_of(const struct thread *thread) {
+  return wait_in(thread);
 }
 
-static enum waiting barrier_wait(const struct member *member) {
-  if (member->index != 0 && !is_listed(member))
-    return WAITING_IDLE;
-  return *is_closing(member) ? WAITING_REGION_END : WAITING_BARRIER;
-}
-
-static void lock_wait(const struct request *request, struct wait *wait) {
+static void read_request(const struct request *request, struct wait *wait) {
+  wait->kind = request->kind;
   wait->site = request->site;
-  wait->kind = request->kind == ompt_mutex_ordered    ? WAITING_ORDERED
-               : request->kind == ompt_mutex_critical ? WAITING_CRITICAL
-                                                      : WAITING_LOCK;
-  const struct lock *lock =
-      wait->kind == WAITING_ORDERED ? NULL : lock_peek(wait->task, request->kind, request->id);
-  if (lock)
-    wait->holder = *holder_of(lock);
+  const struct team *team = wait->kind == WAIT_CRITICAL ? wait->task->team : NULL;
+  const struct lock *lock = lock_peek(request->id, team ? team->critical_scope : 0);
+  if (lock && wait->kind <= WAIT_CRITICAL)
+    wait->holder = lock->holder;
 }
 
-void wait_of(const struct thread *thread, struct wait *wait) {
-  const struct waiter *waiter = waiter_of(thread);
-  *wait = (struct wait){.tid = waiter->tid,
-                        .progress = waiter->progress + holder_request(thread)->number};
+// A worker hears only much later that its region has ended.
+static bool is_between_regions(const struct wait *wait) {
+  const struct member *member = wait->member;
+  bool is_over = member->team_number != member->team->number || !has_teammates(member);
+  return member->index != 0 && is_over && wait->kind <= WAIT_REGION_END && wait->task->implicit;
+}
+
+static void read_wait(const struct thread *thread, struct wait *wait) {
+  *wait = (struct wait){.tid = thread->tid, .progress = thread->progress};
   atomic_thread_fence(memory_order_acquire);
   const struct activation *running = __atomic_load_n(&thread->running, __ATOMIC_RELAXED);
   wait->member = running ? __atomic_load_n(&running->member, __ATOMIC_RELAXED) : NULL;
   wait->task = running ? __atomic_load_n(&running->task, __ATOMIC_RELAXED) : NULL;
   if (!wait->tid) {
-    wait->kind = WAITING_ENDED;
+    wait->kind = WAIT_IDLE;
   } else if (!wait->member || !wait->task || !wait->member->team || thread->combining) {
-    wait->kind = WAITING_NOT;
-  } else if (holder_request(thread)->pending) {
-    lock_wait(holder_request(thread), wait);
-  } else if (waiter->doacross_site) {
-    wait->kind = WAITING_DOACROSS;
-    wait->site = waiter->doacross_site;
-  } else if (*task_wait_of(running)) {
-    wait->kind = *task_wait_of(running);
+    wait->kind = WAIT_NONE;
+  } else if (thread->request.kind) {
+    read_request(&thread->request, wait);
+  } else {
+    wait->kind = running->waits_for;
     wait->site = running->wait_frame;
-  } else if (wait->task->implicit && wait->member->waiting_as) {
-    wait->kind = barrier_wait(wait->member);
-    wait->site = wait->member->barrier_site;
+    if (wait->kind && is_between_regions(wait))
+      wait->kind = WAIT_IDLE;
+  }
+}
+
+void waits_look(void) {
+  for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
+    struct wait *wait = wait_of(thread), before = *wait;
+    read_wait(thread, wait);
+    wait->is_stuck = wait->kind && wait->kind == before.kind && wait->progress == before.progress;
   }
 }
 
 bool wait_unfulfilled_event(const void **site) {
-  const struct task *task = __atomic_load_n(&unfulfilled.first, __ATOMIC_RELAXED);
-  *site = task ? task->site : NULL;
-  return task;
+  for (const struct unfulfilled *each = unfulfilled; each < unfulfilled + DETACHING_SITES; each++)
+    if (each->count) {
+      *site = each->site;
+      return true;
+    }
+  return false;
 }
 
-void wait_describe(struct finding *finding, const struct thread *thread, const struct wait *wait,
-                   struct stack *stack) {
+static void describe_wait(struct finding *finding, const struct thread *thread) {
   static const char *const actions[] = {
-      [WAITING_NOT] = "is running",
-      [WAITING_LOCK] = "waits for a lock",
-      [WAITING_CRITICAL] = "waits for a critical region",
-      [WAITING_ORDERED] = "waits for its turn at an ordered region",
-      [WAITING_DOACROSS] = "waits for an earlier iteration of a doacross loop",
-      [WAITING_BARRIER] = "waits for its team at a barrier",
-      [WAITING_REGION_END] = "waits for its team at the end of the parallel region",
-      [WAITING_TASKWAIT] = "waits for its child tasks at a taskwait",
-      [WAITING_TASKGROUP] = "waits for the tasks of a taskgroup",
-      [WAITING_DEPENDENCES] = "waits for the tasks that it depends on",
+      [WAIT_NONE] = "is running",
+      [WAIT_LOCK] = "waits for a lock",
+      [WAIT_CRITICAL] = "waits for a critical region",
+      [WAIT_ORDERED] = "waits for its turn at an ordered region",
+      [WAIT_DOACROSS] = "waits for an earlier iteration of a doacross loop",
+      [WAIT_BARRIER] = "waits for its team at a barrier",
+      [WAIT_REGION_END] = "waits for its team at the end of the parallel region",
+      [WAIT_TASKWAIT] = "waits for its child tasks at a taskwait",
+      [WAIT_TASKGROUP] = "waits for the tasks of a taskgroup",
+      [WAIT_DEPENDENCES] = "waits for the tasks that it depends on",
   };
+  const struct wait *wait = wait_of(thread);
+  struct stack stack;
+  freeze_stack(wait->tid, &stack);
   char holder[48] = "";
   if (wait->holder.owner && wait->holder.thread == thread)
     snprintf(holder, sizeof holder, " that it already holds");
   else if (wait->holder.owner)
     snprintf(holder, sizeof holder, " held by thread %d", thread_number(wait->holder.thread));
-  if (wait->kind == WAITING_REGION_END) {
-    stack->depth = 0; // the same for every member, so that they are grouped
-    stack_append(stack, wait->member->team->site);
+  if (wait->kind == WAIT_REGION_END) {
+    stack.depth = 0; // the same for every member, so that they are grouped
+    stack_append(&stack, wait->member->team->site);
   } else {
-    if (wait->kind != WAITING_NOT)
-      stack_drop_waiting(stack);
-    if (!stack->depth)
-      stack_append(stack, wait->site);
-    stack_append_construct(stack, thread);
+    if (wait->kind != WAIT_NONE)
+      stack_drop_waiting(&stack);
+    if (!stack.depth)
+      stack_append(&stack, wait->site);
+    stack_append_construct(&stack, thread);
   }
-  finding_add_stack(finding, thread_number(thread), stack, "%s%s", actions[wait->kind], holder);
+  finding_add_stack(finding, thread_number(thread), &stack, "%s%s", actions[wait->kind], holder);
 }
 
-void wait_describe_holder(struct finding *finding, const struct wait *wait) {
+static void describe_holder(struct finding *finding, const struct wait *wait) {
   if (wait->holder.owner && wait->holder.site)
     finding_add_site(finding, thread_number(wait->holder.thread), wait->holder.site,
-                     wait->kind == WAITING_LOCK ? "has held a lock since"
-                                                : "has been in a critical region since");
+                     wait->kind == WAIT_LOCK ? "has held a lock since"
+                                             : "has been in a critical region since");
 }
 
-void wait_describe_event(struct finding *finding) {
+void waits_describe(struct finding *finding, bool only_stuck) {
+  for (enum wait_kind kind = WAIT_NONE; kind < WAIT_IDLE; kind++)
+    for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
+      if (wait_of(thread)->kind != kind || (only_stuck && !is_deadlocked(thread)))
+        continue;
+      describe_wait(finding, thread);
+      if (!only_stuck)
+        describe_holder(finding, wait_of(thread));
+    }
+  // A deadlock is known by its first stacks, which must be those of its waits.
+  for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
+    if (only_stuck && is_deadlocked(thread))
+      describe_holder(finding, wait_of(thread));
   const void *site;
   if (wait_unfulfilled_event(&site))
     finding_add_site(finding, FINDING_NO_THREAD, site,
                      "a detached task, whose event is not fulfilled, was created");
 }
 
-ON(thread_begin, struct thread *thread) {
-  waiter_of(thread)->progress++;
-  waiter_of(thread)->tid = kernel_tid();
-}
-
-ON(thread_end, struct thread *thread) {
-  waiter_of(thread)->tid = 0;
-}
-
-ON(fork_child, void) {
-  spin_unlock(&unfulfilled.lock);
-  if (__archer_this_thread)
-    on_thread_begin(__archer_this_thread);
-}
-
-ON(barrier_begin, struct thread *thread, struct member *member, enum barrier_kind kind) {
-  waiter_of(thread)->progress++;
-  *is_closing(member) = kind == BARRIER_CLOSING || kind == BARRIER_LIKELY_CLOSING;
-  if (!thread->running->task->implicit)
-    *task_wait_of(thread->running) = WAITING_BARRIER;
-}
-
-ON(barrier_end, struct thread *thread, struct member *member, bool closing) {
-  *task_wait_of(thread->running) = WAITING_NOT;
-}
-
-ON(wait_begin, struct thread *thread, enum wait_kind kind, const void *site) {
-  waiter_of(thread)->progress++;
-  *task_wait_of(thread->running) = WAITING_TASKWAIT + (kind - WAIT_TASKWAIT);
-}
-
-ON(wait_end, struct thread *thread) {
-  *task_wait_of(thread->running) = WAITING_NOT;
-}
-
-ON(activation_end, struct thread *thread, struct activation *activation) {
-  waiter_of(thread)->progress++;
-}
-
 ON(task_status, struct thread *thread, struct task *task, ompt_task_status_t status) {
-  struct detached *detached = detached_of(task);
-  if (status != ompt_task_detach && !detached->link)
+  bool detaches = status == ompt_task_detach;
+  if (detaches == *is_detached(task))
     return;
-  spin_lock(&unfulfilled.lock);
-  if (status == ompt_task_detach) {
-    *detached = (struct detached){unfulfilled.first, &unfulfilled.first};
-    if (detached->next)
-      detached_of(detached->next)->link = &detached->next;
-    unfulfilled.first = task;
-  } else {
-    *detached->link = detached->next;
-    if (detached->next)
-      detached_of(detached->next)->link = detached->link;
-    detached->link = NULL;
-  }
-  spin_unlock(&unfulfilled.lock);
+  *is_detached(task) = detaches;
+  struct unfulfilled *alike = &unfulfilled[(uintptr_t)task->site % DETACHING_SITES];
+  alike->site = task->site;
+  alike->count += detaches ? 1 : -1;
 }
 
 // A doacross wait has an event only at its end.
 static void set_doacross_site(const void *site) {
-  if (__archer_this_thread) {
-    waiter_of(__archer_this_thread)->progress++;
-    waiter_of(__archer_this_thread)->doacross_site = site;
-  }
+  if (__archer_this_thread)
+    lock_request(__archer_this_thread, site ? WAIT_DOACROSS : WAIT_NONE, 0, site);
 }
 
 HOOK_IF(&feature_is_on, HOOK_PROGRAM, void, __kmpc_doacross_wait,

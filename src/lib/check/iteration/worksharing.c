@@ -91,7 +91,7 @@ static void make_again(struct thread *thread, const struct member *member,
              accesses[i]->iteration + is_section);
     tsan_unseen_end(saved_errno);
     tsan_fiber_switch(fibers[i] = tsan_fiber_create(name));
-    fiber_id id = fiber_id_new();
+    fiber_id id = unique_number(thread);
     clock_acquire(&before, id);
     tsan_push_frame(member->team->site);
     access_check(conflict->address, conflict->size, accesses[i]->known->writes, accesses[i]->site);
@@ -175,7 +175,7 @@ static bool begin_share(struct thread *thread, struct state *state, const struct
   if (!state->words)
     state->words = pages_get(REMEMBERED * sizeof *state->words);
   state->share.most_marks = budget_left() / SHARE_OF_BUDGET / COST_OF_MARK;
-  state->share.member = state->words && member->work.count > member->team_size ? member : NULL;
+  state->share.member = member->work.count > member->team_size ? member : NULL;
   state->share.has_constant_count =
       ((const struct iteration_mark *)mark->known)->has_constant_count;
   state->share.has_chunks = ((const struct iteration_mark *)mark->known)->has_chunks;

@@ -12,7 +12,6 @@ struct lineage {
 
 STATE(task, struct lineage, lineage_of);
 STATE(thread, uint64_t, heard_at_of); // the latest time from which it may have had a signal
-STATE(team, _Atomic uint64_t, number_in);
 static _Alignas(CACHE_LINE) _Atomic uint64_t now;
 // An event, a condition variable, a semaphore or a pthread barrier may signal to any thread.
 static _Atomic uint64_t broadcast_at;
@@ -25,22 +24,14 @@ uint64_t moments_advance(void) {
   return ++now;
 }
 
-static uint64_t number_of(const struct team *team) {
-  _Atomic uint64_t *number = number_in(team);
-  uint64_t none = 0;
-  if (!*number)
-    atomic_compare_exchange_strong(number, &none, moments_advance());
-  return *number;
-}
-
 bool moment_now(struct thread *thread, struct moment *moment) {
   const struct member *member = thread_member(thread);
   const struct task *task = member ? thread->running->task : NULL;
   if (!task || task->untied || task->team != member->team || !has_teammates(member))
     return false;
-  moment->team = number_of(member->team);
+  moment->team = member->team->number;
   moment->stretch = member->barriers - member->in_barrier;
-  moment->task = holder_running_task(thread);
+  moment->task = task->number;
   // A task with dependences may follow a sibling.
   moment->siblings = task->links ? 0 : lineage_of(task)->siblings;
   moment->origin = task->implicit ? member->index : lineage_of(task)->origin;

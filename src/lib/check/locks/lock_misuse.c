@@ -105,17 +105,17 @@ static void fetch_record(const void *variable) {
 static void check_set(const struct call *call) {
   fetch_record(call->variable);
   const struct lock *lock = usable_lock(call);
-  const struct holder *holder = lock ? holder_of(lock) : NULL;
+  const struct holder *holder = lock ? &lock->holder : NULL;
   if (holder && holder->owner > OWNER_UNCERTAIN && holder->thread == __archer_this_thread &&
-      holder->owner == holder_running_task(__archer_this_thread))
+      holder->owner == lock_owner(__archer_this_thread))
     report(call, "the same task already holds: it is set twice, and the task waits for itself",
            "Unset the lock on every path before it is set again, or use an omp_nest_lock_t.",
            holder);
 }
 
 static bool is_another_tasks(const struct lock *lock) {
-  const struct holder *holder = holder_of(lock);
-  owner_id caller = holder_running_task(__archer_this_thread);
+  const struct holder *holder = &lock->holder;
+  uint64_t caller = lock_owner(__archer_this_thread);
   // libomp lets the tasks of one thread share a nestable lock.
   bool nested = usage_of(lock)->inner_levels && holder->thread == __archer_this_thread;
   return holder->owner != caller && holder->owner != OWNER_UNCERTAIN && caller != OWNER_UNCERTAIN &&
@@ -125,7 +125,7 @@ static bool is_another_tasks(const struct lock *lock) {
 // Returns whether to go on with the call. libomp would crash on a lock that is free.
 static bool check_unset(const struct call *call) {
   const struct lock *lock = usable_lock(call);
-  if (lock && holder_of(lock)->owner == OWNER_NONE) {
+  if (lock && lock->holder.owner == OWNER_NONE) {
     report(call, "is not set: no thread holds it",
            "Unset the lock exactly once for each time that it is set, and only after a test that "
            "succeeded.",
@@ -134,12 +134,12 @@ static bool check_unset(const struct call *call) {
   }
   if (lock && is_another_tasks(lock))
     report(call,
-           holder_of(lock)->thread == __archer_this_thread
+           lock->holder.thread == __archer_this_thread
                ? "the calling task does not own: another task of the same thread set it"
                : "the calling task does not own: another thread set it",
            "Unset the lock in the task that set it; each parallel region has tasks of its own. To "
            "signal another thread, use a barrier, a task dependence or an atomic flag.",
-           holder_of(lock));
+           &lock->holder);
   return true;
 }
 
@@ -147,9 +147,9 @@ static void check_destroy(const struct call *call) {
   const struct lock *lock = usable_lock(call);
   if (!lock)
     return;
-  if (holder_of(lock)->owner != OWNER_NONE)
+  if (lock->holder.owner != OWNER_NONE)
     report(call, "is still set: it is destroyed while held",
-           "Unset the lock before it is destroyed.", holder_of(lock));
+           "Unset the lock before it is destroyed.", &lock->holder);
   atomic_uint *count = count_of(handle_in(call->variable));
   if (*count)
     --*count;
@@ -205,16 +205,12 @@ ON(lock_init, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const
     initialize(variable);
     return;
   }
-  const struct lock *lock = lock_of(thread, kind, id);
-  if (lock)
-    usage_of(lock)->initialized = true;
+  usage_of(lock_of(thread, kind, id))->initialized = true;
   ++*count_of(handle_in(variable));
 }
 
 ON(nest_lock, struct thread *thread, bool begins, ompt_wait_id_t id, const void *site) {
-  const struct lock *lock = lock_of(thread, ompt_mutex_nest_lock, id);
-  if (lock)
-    usage_of(lock)->inner_levels += begins ? 1 : -1;
+  usage_of(lock_of(thread, ompt_mutex_nest_lock, id))->inner_levels += begins ? 1 : -1;
 }
 
 ON(fork_child, void) {

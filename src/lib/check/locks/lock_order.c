@@ -29,7 +29,7 @@ struct orders {
 
 struct held {
   const struct lock *lock;
-  owner_id owner;
+  uint64_t owner;
   const void *site;
   bool is_critical, nested;
 };
@@ -48,11 +48,10 @@ STATE(lock, struct orders *, orders_in);
 static struct orders *orders_of(struct holdings *holdings, const struct lock *lock) {
   static _Atomic uint64_t last_number;
   struct orders **orders = orders_in(lock);
-  if (*orders)
-    return *orders;
-  *orders = pool_get(&holdings->pool, sizeof **orders);
-  if (*orders)
+  if (!*orders) {
+    *orders = pool_get(&holdings->pool, sizeof **orders);
     (*orders)->number = ++last_number;
+  }
   return *orders;
 }
 
@@ -169,7 +168,7 @@ static void add_order(struct thread *thread, struct orders *first, struct order 
 static void drop_lost(const struct thread *thread, struct holdings *holdings) {
   unsigned kept = 0;
   for (unsigned i = 0; i < holdings->count; i++) {
-    const struct holder *holder = holder_of(holdings->held[i].lock);
+    const struct holder *holder = &holdings->held[i].lock->holder;
     if (holder->owner == holdings->held[i].owner && holder->thread == thread)
       holdings->held[kept++] = holdings->held[i];
   }
@@ -183,14 +182,11 @@ __attribute__((noinline)) static void take_nested(struct thread *thread, struct 
   order.held = 0;
   for (unsigned i = 0; i < holdings->count; i++) {
     const struct orders *orders = orders_of(holdings, holdings->held[i].lock);
-    if (!orders)
-      return;
     order.held |= (uint64_t)1 << orders->number % 64;
     holdings->held[i].nested = taken->nested = true;
   }
   const struct orders *second = orders_of(holdings, taken->lock);
-  if (!second || holdings->untracked || !holder_request(thread)->may_wait ||
-      !moment_now(thread, &order.moment))
+  if (holdings->untracked || thread->request.is_test || !moment_now(thread, &order.moment))
     return;
   order.second = taken->lock;
   order.second_number = second->number;
@@ -210,7 +206,7 @@ ON(mutex_acquired, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, 
   const struct lock *lock = mutex_has_holder(kind) ? lock_of(thread, kind, id) : NULL;
   if (!lock)
     return;
-  struct held taken = {lock, holder_running_task(thread), site, kind == ompt_mutex_critical, false};
+  struct held taken = {lock, lock_owner(thread), site, kind == ompt_mutex_critical, false};
   if (holdings->count)
     take_nested(thread, holdings, &taken);
   if (holdings->count < MOST_HELD)

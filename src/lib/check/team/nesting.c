@@ -70,7 +70,7 @@ static void check(const struct thread *thread, const struct member *member, cons
     report(thread, inner, site, "a master or masked region", inside->masked_site);
   else if (inside->work == ompt_work_single_executor
                ? single_has_end(inside->work_site)
-               : !roster_has_cancelled(member->team)) // a cancelled construct has no end
+               : !member->team->has_cancelled) // a cancelled construct has no end
     report(thread, inner, site, work_name(inside->work), inside->work_site);
 }
 

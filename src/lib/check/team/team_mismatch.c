@@ -69,8 +69,8 @@ struct side {
 // `more` has met at least as many constructs.
 static void report(const struct member *caller, struct side more, struct side fewer) {
   const struct team *team = caller->team;
-  if (!more.construct || (more.count == fewer.count && !fewer.construct) ||
-      roster_has_cancelled(team) || nesting_was_reported(team))
+  if (!more.construct || (more.count == fewer.count && !fewer.construct) || team->has_cancelled ||
+      nesting_was_reported(team))
     return;
   const struct construct *met = more.construct, *instead = fewer.construct;
   struct finding *finding = finding_begin(KIND_TEAM_MISMATCH, met->site, team->site);
@@ -104,7 +104,7 @@ static void compare_loop(const struct member *member, unsigned position) {
   enum { MOST_COMPARED = 8 };
   const struct construct *own = &summary_of(member, member->barriers)->constructs[position];
   atomic_thread_fence(memory_order_seq_cst); // of two that begin at once, one sees the other
-  const struct member *other = roster_first(member->team);
+  const struct member *other = has_teammates(member) ? member->team->members : NULL;
   for (unsigned compared = 0; other && compared < MOST_COMPARED; compared++) {
     const struct construct *theirs = &summary_of(other, member->barriers)->constructs[position];
     if (theirs->stretch == own->stretch && theirs->kind == own->kind &&
@@ -113,7 +113,7 @@ static void compare_loop(const struct member *member, unsigned position) {
       report(member, sides[other->index < member->index], sides[other->index > member->index]);
       return;
     }
-    other = roster_next(other);
+    other = other->next;
   }
 }
 
@@ -137,8 +137,7 @@ ON(work_begin, struct thread *thread, struct member *member) {
 
 static void compare_team(const struct member *primary) {
   const struct summary *own = summary_of(primary, primary->barriers - 1);
-  for (const struct member *other = roster_first(primary->team); other;
-       other = roster_next(other)) {
+  for (const struct member *other = primary->team->members; other; other = other->next) {
     const struct summary *theirs = summary_of(other, primary->barriers - 1);
     if (theirs->count == own->count && theirs->hash == own->hash)
       continue;
