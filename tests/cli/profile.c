@@ -14,7 +14,7 @@
 // RUN: %archer run --json none.json ./app
 // RUN: %archer report --profile none.json | grep 'note: there is no profile'
 // RUN: sed 's/"exclusive_ns": /&-1/' one.json > damaged.json
-// RUN: %exits 2 %archer report damaged.json 2>&1 | grep 'profile has a missing or wrong exclusive_ns'
+// RUN: %exits 2 %archer report damaged.json 2>&1 | grep 'profile.tree.0. has a missing or wrong exclusive_ns'
 #include <omp.h>
 #include <schedule.h>
 #include <unistd.h>

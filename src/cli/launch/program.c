@@ -18,7 +18,7 @@ const char *program_openmp_runtime(const char *name) {
 
 bool program_is_instrumented(const char *name) {
   struct binary *program = open_program(name);
-  return program && binary_is_instrumented(program);
+  return program && program->instrumented;
 }
 
 bool program_is_launcher(const char *name) {
