@@ -2,17 +2,6 @@
 
 #include <sys/resource.h>
 
-struct binary {
-  Dwfl_Module *module;
-  Elf *elf;
-  long modified;
-  bool examined; // The members below are read on first use.
-  struct machine machine;
-  plugin_site_list plugin_sites;
-  bool instrumented;
-  struct table places;
-};
-
 // Binaries stay open, and a test driver may run thousands.
 static void keep_descriptors_free(int newest) {
   struct rlimit limit;
@@ -34,6 +23,71 @@ static int find_local_debug_file(Dwfl_Module *module, void **data, const char *n
   if (servers)
     setenv("DEBUGINFOD_URLS", servers, true);
   return descriptor;
+}
+
+static int by_address(const void *left, const void *right) {
+  return COMPARE(((const struct symbol *)left)->start, ((const struct symbol *)right)->start);
+}
+
+static void read_functions(struct binary *binary) {
+  static const char *const sanitizer_constructors[] = {"tsan.module_ctor", "_sub_I_00099_", NULL};
+  const char *file = NULL;
+  for (int i = 0, count = dwfl_module_getsymtab(binary->module); i < count; i++) {
+    GElf_Sym symbol;
+    GElf_Addr start;
+    const char *name =
+        dwfl_module_getsym_info(binary->module, i, &symbol, &start, NULL, NULL, NULL);
+    if (file && string_starts_any(name, sanitizer_constructors))
+      *LIST_ADD(binary->instrumented_files) = file;
+    if (name && GELF_ST_TYPE(symbol.st_info) == STT_FILE)
+      file = name;
+    else if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size &&
+             symbol.st_shndx != SHN_UNDEF)
+      *LIST_ADD(binary->functions) = (struct symbol){name, start, symbol.st_size, false};
+  }
+  LIST_SORT(binary->functions, by_address);
+}
+
+// Relocations show the imports even where libtool has had them dropped from the symbol table.
+static void read_imports(struct binary *binary, Elf_Data *relocations, Elf_Scn *symbols) {
+  GElf_Shdr header;
+  GElf_Rela relocation;
+  GElf_Sym symbol;
+  for (int i = 0; gelf_getshdr(symbols, &header) && gelf_getrela(relocations, i, &relocation);
+       i++) {
+    if (!gelf_getsym(elf_getdata(symbols, NULL), (int)GELF_R_SYM(relocation.r_info), &symbol))
+      continue;
+    const char *name = elf_strptr(binary->elf, header.sh_link, symbol.st_name);
+    if (!name || !*name)
+      continue;
+    table_set(&binary->import_by_slot, NUMBER_KEY(relocation.r_offset), (void *)name);
+    if (symbol.st_shndx == SHN_UNDEF)
+      *LIST_ADD(binary->imports) = name;
+  }
+}
+
+static void read_needed(struct binary *binary, Elf_Data *entries, size_t names) {
+  GElf_Dyn entry;
+  for (int i = 0; gelf_getdyn(entries, i, &entry); i++)
+    if (entry.d_tag == DT_NEEDED)
+      *LIST_ADD(binary->needed) = path_name(elf_strptr(binary->elf, names, entry.d_un.d_val));
+}
+
+static void read_sections(struct binary *binary) {
+  GElf_Ehdr file;
+  GElf_Shdr header;
+  binary->decodable = gelf_getehdr(binary->elf, &file) && file.e_machine == EM_X86_64;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
+    Elf_Data *data = gelf_getshdr(section, &header) && header.sh_flags & SHF_ALLOC
+                         ? elf_getdata(section, NULL)
+                         : NULL;
+    if (data && header.sh_type == SHT_DYNAMIC)
+      read_needed(binary, data, header.sh_link);
+    else if (data && header.sh_type == SHT_RELA)
+      read_imports(binary, data, elf_getscn(binary->elf, header.sh_link));
+    else if (data && data->d_buf && header.sh_flags & SHF_EXECINSTR && binary->decodable)
+      *LIST_ADD(binary->code) = (struct code_section){header.sh_addr, data->d_size, data->d_buf};
+  }
 }
 
 struct binary *binary_open(const char *path) {
@@ -66,169 +120,35 @@ struct binary *binary_open(const char *path) {
   *binary = (struct binary){
       .module = module, .elf = dwfl_module_getelf(module, &(Dwarf_Addr){0}), .modified = modified};
   table_set(&binaries, key, binary);
+  read_sections(binary);
+  read_functions(binary);
+  plugin_sites_read(binary);
+  binary->instrumented = binary->instrumented || instrumentation_is_anywhere(binary);
   return binary;
-}
-
-Dwarf *binary_dwarf(const struct binary *binary) {
-  return dwfl_module_getdwarf(binary->module, &(Dwarf_Addr){0});
-}
-
-long binary_modified(const struct binary *binary) {
-  return binary->modified;
 }
 
 const char *binary_first_needed(const struct binary *binary, const char *const *prefixes) {
-  GElf_Shdr header;
-  GElf_Dyn entry;
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));) {
-    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNAMIC)
-      continue;
-    for (int i = 0; gelf_getdyn(elf_getdata(section, NULL), i, &entry); i++) {
-      const char *name = entry.d_tag == DT_NEEDED
-                             ? path_name(elf_strptr(binary->elf, header.sh_link, entry.d_un.d_val))
-                             : NULL;
-      if (string_starts_any(name, prefixes))
-        return string_keep(name);
-    }
-  }
-  return NULL;
+  const char **name = LIST_FIND(needed, binary->needed, string_starts_any(*needed, prefixes));
+  return name ? string_keep(*name) : NULL;
 }
 
-static struct binary *examined(struct binary *binary) {
-  if (!binary->examined) {
-    binary->examined = true;
-    machine_read(&binary->machine, binary->module);
-    binary->plugin_sites = plugin_sites_read(binary->elf);
-    binary->instrumented =
-        binary->plugin_sites.count || instrumentation_is_anywhere(&binary->machine);
-  }
-  return binary;
+bool binary_imports(const struct binary *binary, const char *const *prefixes) {
+  return LIST_FIND(name, binary->imports, string_starts_any(*name, prefixes));
 }
 
-plugin_site_list binary_plugin_sites(struct binary *binary) {
-  return examined(binary)->plugin_sites;
+bool binary_defines(const struct binary *binary, const char *const *prefixes) {
+  return LIST_FIND(function, binary->functions, string_starts_any(function->name, prefixes));
 }
 
-bool binary_function_has_plugin(struct binary *binary, uint64_t address) {
-  const struct symbol *function = machine_function_at(binary_machine(binary), address);
-  return function && plugin_sites_within(binary->plugin_sites, function->start, function->size);
+static int compare_with_extent(const void *key, const void *item) {
+  const struct symbol *function = item;
+  uint64_t address = *(const uint64_t *)key;
+  return address < function->start ? -1 : address - function->start >= function->size;
 }
 
-struct machine *binary_machine(struct binary *binary) {
-  return &examined(binary)->machine;
-}
-
-bool binary_is_instrumented(struct binary *binary) {
-  return examined(binary)->instrumented;
-}
-
-const char *binary_scope_symbol(Dwarf_Die *scope) {
-  Dwarf_Attribute attribute;
-  const char *name = dwarf_formstring(dwarf_attr_integrate(scope, DW_AT_linkage_name, &attribute));
-  return name ? name : dwarf_diename(scope);
-}
-
-static const char *function_in_unit(Dwarf_Die *unit, uint64_t address) {
-  SCOPED Dwarf_Die *scopes = NULL;
-  const char *name = NULL;
-  for (int i = 0, count = dwarf_getscopes(unit, address, &scopes); i < count && !name; i++)
-    if (dwarf_tag(&scopes[i]) == DW_TAG_subprogram ||
-        dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine)
-      name = binary_scope_symbol(&scopes[i]);
-  return function_name_of(name);
-}
-
-size_t binary_first_row(Dwarf_Die *unit, uint64_t address, Dwarf_Lines **lines) {
-  size_t low = 0, high = 0;
-  Dwarf_Addr start;
-  if (dwarf_getsrclines(unit, lines, &high) != 0)
-    *lines = NULL;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (dwarf_lineaddr(dwarf_onesrcline(*lines, middle), &start) == 0 && start < address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
-// Several rows of the line table may share an address, and libdw gives the last.
-static Dwarf_Line *first_row_at(Dwarf_Die *unit, uint64_t address) {
-  Dwarf_Lines *lines;
-  Dwarf_Addr start;
-  bool ends;
-  size_t row = binary_first_row(unit, address, &lines);
-  for (Dwarf_Line *line;
-       dwarf_lineaddr(line = dwarf_onesrcline(lines, row), &start) == 0 && start == address; row++)
-    if (dwarf_lineendsequence(line, &ends) == 0 && !ends)
-      return line;
-  return NULL;
-}
-
-bool binary_find_unit(const struct binary *binary, uint64_t address, Dwarf_Die *unit) {
-  Dwarf *dwarf = binary_dwarf(binary);
-  // clang writes no .debug_aranges, which libdwfl needs to find a unit.
-  for (Dwarf_CU *next = NULL;
-       dwarf && dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL) == 0;)
-    if (dwarf_haspc(unit, address) > 0)
-      return true;
-  return false;
-}
-
-const char *binary_unit_producer(Dwarf_Die *unit) {
-  Dwarf_Attribute attribute;
-  return dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
-}
-
-const char *binary_source_path(Dwarf_Die *unit, const char *file) {
-  Dwarf_Attribute attribute;
-  const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-  return *file != '/' && folder ? path_join(folder, file) : string_keep(file);
-}
-
-static void find_line(Dwarf_Die *unit, uint64_t address, bool is_entry, struct code_place *place) {
-  Dwarf_Line *line = is_entry ? first_row_at(unit, address) : dwarf_getsrc_die(unit, address);
-  const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
-  int number, column;
-  if (!file || dwarf_lineno(line, &number) != 0 || dwarf_linecol(line, &column) != 0)
-    return;
-  place->file = binary_source_path(unit, file);
-  place->line = number;
-  place->column = column;
-  const char *function = is_entry ? NULL : function_in_unit(unit, address);
-  if (function)
-    place->function = function;
-}
-
-static const struct code_place *find_place(struct binary *binary, uint64_t address, bool is_entry) {
-  uint64_t key = digest_number(NUMBER_KEY(address), is_entry);
-  struct code_place *place = table_get(&binary->places, key);
-  if (place)
-    return place;
-  const struct symbol *function = machine_function_at(binary_machine(binary), address);
-  place = memory_zeroed(sizeof *place);
-  place->function = function ? function_name_of(function->name) : NULL;
-  Dwarf_Die unit;
-  bool has_unit = binary_find_unit(binary, address, &unit);
-  // Code of the large model calls through registers, which are not decoded. gcc records its flags.
-  const char *flags = has_unit ? binary_unit_producer(&unit) : NULL;
-  bool is_vouched_for =
-      binary_function_has_plugin(binary, address) ||
-      (string_has(flags, " -mcmodel=large") && string_has(flags, " -fsanitize=thread"));
-  place->instrumented =
-      binary->instrumented && (is_vouched_for || instrumentation_covers(&binary->machine, function,
-                                                                        has_unit ? &unit : NULL));
-  if (has_unit)
-    find_line(&unit, address, is_entry, place);
-  table_set(&binary->places, key, place);
-  return place;
-}
-
-const struct code_place *binary_place(struct binary *binary, uint64_t address) {
-  return find_place(binary, address, false);
-}
-
-const struct code_place *binary_entry_place(struct binary *binary, const struct symbol *function) {
-  return find_place(binary, function->start, true);
+struct symbol *binary_function_at(const struct binary *binary, uint64_t address) {
+  return binary->functions.count
+             ? bsearch(&address, binary->functions.items, binary->functions.count,
+                       sizeof(struct symbol), compare_with_extent)
+             : NULL;
 }

@@ -39,31 +39,23 @@ const char *plugin_record_next(struct record_walk *walk, void *record) {
   }
 }
 
-static int compare_ends(const void *one, const void *other) {
-  const struct plugin_site *first = one, *second = other;
-  return COMPARE(first->record.end, second->record.end);
-}
-
-plugin_site_list plugin_sites_read(Elf *elf) {
-  plugin_site_list sites = {0};
-  struct site_record record;
-  struct record_walk walk = {.elf = elf, .kind = FACT_SITE, .size = sizeof record};
-  // A linker may leave the record of code that it has dropped, with an address of zero.
-  for (const char *file; (file = plugin_record_next(&walk, &record));)
-    if (record.start && record.start <= record.end && record.kind <= SITE_TEAMS)
-      *LIST_ADD(sites) = (struct plugin_site){record, *file ? string_keep(file) : NULL};
-  LIST_SORT(sites, compare_ends);
-  return sites;
-}
-
-bool plugin_sites_within(plugin_site_list sites, uint64_t start, uint64_t size) {
-  size_t low = 0;
-  for (size_t high = sites.count; low < high;) {
-    size_t middle = (low + high) / 2;
-    if (sites.items[middle].record.end < start)
-      low = middle + 1;
-    else
-      high = middle;
+void plugin_sites_read(struct binary *binary) {
+  struct site_record site;
+  struct record_walk walk = {.elf = binary->elf, .kind = FACT_SITE, .size = sizeof site};
+  for (const char *file; (file = plugin_record_next(&walk, &site));) {
+    // A linker may leave the record of code that it has dropped, with an address of zero.
+    if (!site.start || site.start > site.end || site.kind > SITE_TEAMS)
+      continue;
+    binary->instrumented = true;
+    struct symbol *function = binary_function_at(binary, site.end);
+    if (function)
+      function->has_plugin = true;
+    if (site.kind == SITE_FUNCTION || site.start == site.end)
+      continue;
+    struct fork *fork = LIST_ADD(binary->forks);
+    *fork = (struct fork){site.start, site.end, site.kind == SITE_TEAMS ? "teams" : "parallel",
+                          .instrumented = true};
+    *LIST_ADD(fork->places) =
+        (struct place){*file ? string_keep(file) : NULL, .line = site.line, .column = site.column};
   }
-  return low < sites.count && sites.items[low].record.end - start < size;
 }

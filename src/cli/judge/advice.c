@@ -9,7 +9,7 @@ static const struct language_advice {
 static const struct language_advice *language_of(struct binary *binary) {
   // flang's runtime is linked statically.
   if (binary_first_needed(binary, STRING_ARRAY("libgfortran")) ||
-      machine_defines(binary_machine(binary), STRING_ARRAY("_QQmain", "_FortranA")))
+      binary_defines(binary, STRING_ARRAY("_QQmain", "_FortranA")))
     return &fortran;
   return binary_first_needed(binary, STRING_ARRAY("libstdc++", "libc++")) ? &cxx : &c;
 }

@@ -56,8 +56,7 @@ limit_list limits_gather(run_list runs, const struct coverage *coverage, bool is
   bool is_deep = false;
   LIST_EACH (run, runs) {
     is_deep = is_deep || run->varied;
-    LIST_EACH (limit, run->limits)
-      limit_add(&limits, limit_named(limit->id), limit->text);
+    limits_add_all(&limits, run->limits);
     // Older results have only these.
     LIST_EACH (process, run->processes)
       LIST_EACH (text, process->limits)

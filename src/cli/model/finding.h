@@ -7,6 +7,9 @@
 
 #include <sys/param.h>
 
+// "a, b and 3 more", without repeats and NULLs; NULL if nothing is left. Frees the list.
+const char *names_finish(string_list *names, size_t most);
+
 // Sets of MPI ranks.
 
 typedef LIST(long) rank_list;

@@ -6,6 +6,11 @@ void limit_add(limit_list *list, enum limit_id limit, const char *text) {
     *LIST_ADD(*list) = (struct limit){limit_row(limit)->id, text};
 }
 
+void limits_add_all(limit_list *list, limit_list more) {
+  LIST_EACH (limit, more)
+    limit_add(list, limit_named(limit->id), limit->text);
+}
+
 enum limit_id limit_named(const char *id_or_text) {
   // The records of release 1.0.0 have only a limit's sentence, which began like this.
   static const char *const first_words[LIMIT_COUNT] = {

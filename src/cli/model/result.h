@@ -15,6 +15,7 @@ typedef LIST(struct limit) limit_list;
 
 // Repeats are dropped.
 void limit_add(limit_list *list, enum limit_id limit, const char *text);
+void limits_add_all(limit_list *list, limit_list more);
 // The limit with this id, or that release 1.0.0 worded so; else LIMIT_UNKNOWN.
 enum limit_id limit_named(const char *id_or_text);
 

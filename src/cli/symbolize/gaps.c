@@ -29,17 +29,10 @@ static const struct {
 
 struct search {
   struct binary *binary;
-  struct machine *machine;
-  struct table seen;        // Functions and units.
-  struct table intercepted; // The names of libc functions that the sanitizer defines.
+  struct table seen; // Functions and units.
   LIST(const struct symbol *) pending;
   string_list names[GAPS];
 };
-
-static void add_name(struct search *search, enum gap gap, const char *name) {
-  if (name && table_mark(&search->seen, digest_string(NUMBER_KEY(gap), name)))
-    *LIST_ADD(search->names[gap]) = name;
-}
 
 static bool is_new(struct search *search, const void *object) {
   return table_mark(&search->seen, NUMBER_KEY((uintptr_t)object));
@@ -54,7 +47,8 @@ static bool is_of_runtime(const struct search *search, const char *name) {
   bool is_mangled =
       string_starts_any(name, STRING_ARRAY("_Z", "_QM", "_QP")) || string_has(name, "_MOD_");
   return string_starts_any(name, runtimes) || (*name == '_' && !is_mangled) ||
-         table_get(&search->intercepted, STRING_KEY(name));
+         LIST_FIND(function, search->binary->functions,
+                   string_is(string_after(function->name, "__interceptor_"), name));
 }
 
 static bool is_long_double(Dwarf_Die *die) {
@@ -83,42 +77,40 @@ static bool has_long_double_data(Dwarf_Die *scope) {
 }
 
 // Code that uses such registers clears their upper halves before it calls the sanitizer.
-static bool uses_wide_vectors(struct machine *machine, const struct symbol *function) {
+static bool uses_wide_vectors(const struct binary *binary, const struct symbol *function) {
   static const char vzeroupper[] = "\xc5\xf8\x77";
-  const unsigned char *bytes = machine_bytes(machine, function->start, function->size);
+  const unsigned char *bytes = machine_bytes(binary, function->start, function->size);
   return bytes && memmem(bytes, function->size, vzeroupper, strlen(vzeroupper));
 }
 
 static void find_skipped_accesses(struct search *search, const struct symbol *function,
                                   Dwarf_Die *unit) {
   if (string_after(binary_unit_producer(unit), "GNU ")) {
-    SCOPED string_list lines = gcc_gaps_in(search->binary, function, unit);
-    LIST_EACH (line, lines)
-      add_name(search, GAP_BUILTIN, *line);
-    if (!is_of_runtime(search, function->name) && gcc_gaps_passes_struct(function, unit))
-      add_name(search, GAP_STRUCT_VALUE, function_name_of(function->name));
+    gcc_gaps_add(&search->names[GAP_BUILTIN], search->binary, function, unit);
+    if (gcc_gaps_passes_struct(function, unit) && !is_of_runtime(search, function->name))
+      *LIST_ADD(search->names[GAP_STRUCT_VALUE]) = function_name_of(function->name);
     return;
   }
   const char *file = path_name(dwarf_diename(unit));
-  if (uses_wide_vectors(search->machine, function)) {
-    const char *name = binary_place(search->binary, function->start)->function;
-    add_name(search, GAP_WIDE_VECTOR, name ? name : file); // clang 14's regions have no name.
+  if (uses_wide_vectors(search->binary, function)) {
+    const char *name = binary_place(search->binary, function->start).function;
+    *LIST_ADD(search->names[GAP_WIDE_VECTOR]) =
+        name ? name : file; // clang 14's regions have no name.
   }
   if (is_new(search, unit->addr) && has_long_double_data(unit))
-    add_name(search, GAP_LONG_DOUBLE, file);
+    *LIST_ADD(search->names[GAP_LONG_DOUBLE]) = file;
 }
 
 static void follow_calls(struct search *search, const struct symbol *function) {
   static const char *const harmless[] = {"__printf_chk", "__fprintf_chk", "__vprintf_chk",
                                          "__vfprintf_chk", NULL};
-  for (struct call call = {.end = function->start};
-       machine_next_call(search->machine, &call, function->start + function->size);
-       call.end = call.start + 1) {
+  for (struct call call = {.from = function->start};
+       machine_next_call(search->binary, &call, function->start + function->size);) {
     if (string_after(call.callee, "__") && string_ends(call.callee, "_chk") &&
         !string_is_any(call.callee, harmless))
-      add_name(search, GAP_FORTIFIED, call.callee);
+      *LIST_ADD(search->names[GAP_FORTIFIED]) = call.callee;
     const struct symbol *callee =
-        machine_function_at(search->machine, machine_target(search->machine, call.start, "\xe8"));
+        binary_function_at(search->binary, machine_target(search->binary, call.start, "\xe8"));
     if (callee && is_new(search, callee))
       *LIST_ADD(search->pending) = callee;
   }
@@ -127,60 +119,43 @@ static void follow_calls(struct search *search, const struct symbol *function) {
 static void examine(struct search *search, const struct symbol *function) {
   Dwarf_Die unit;
   bool has_unit = binary_find_unit(search->binary, function->start, &unit);
-  if (binary_function_has_plugin(search->binary, function->start)) {
+  bool is_checked =
+      function->has_plugin || instrumentation_is_in_function(search->binary, function);
+  if (is_checked)
     follow_calls(search, function);
-  } else if (instrumentation_covers(search->machine, function, NULL)) {
-    follow_calls(search, function);
-    if (has_unit)
-      find_skipped_accesses(search, function, &unit);
-  } else if (has_unit && instrumentation_covers_unit(search->machine, &unit)) {
-    // It has no access that the compiler would check.
+  // A function of an instrumented unit may have no access that the compiler would check.
+  is_checked = is_checked || (has_unit && instrumentation_is_in_unit(search->binary, &unit));
+  if (is_checked && has_unit && !function->has_plugin)
     find_skipped_accesses(search, function, &unit);
-  } else if (!is_of_runtime(search, function->name)) {
-    add_name(search, GAP_UNINSTRUMENTED, function_name_of(function->name));
-  }
+  if (!is_checked && !is_of_runtime(search, function->name))
+    *LIST_ADD(search->names[GAP_UNINSTRUMENTED]) = function_name_of(function->name);
 }
 
 // Without debug information, a function that needs no check looks like one that lacks them.
 static void find_gaps(struct binary *binary, limit_list *limits) {
-  struct search search = {.binary = binary, .machine = binary_machine(binary)};
-  LIST_EACH (function, search.machine->functions) {
-    const char *intercepted = string_after(function->name, "__interceptor_");
-    Dwarf_Die unit;
-    if (intercepted)
-      table_mark(&search.intercepted, STRING_KEY(intercepted));
-    if ((forks_is_body(function) || string_has(function->name, ".omp_")) &&
-        search.machine->decodable && instrumentation_covers(search.machine, function, NULL) &&
+  struct search search = {.binary = binary};
+  Dwarf_Die unit;
+  LIST_EACH (function, binary->functions)
+    if (string_has_any(function->name, STRING_ARRAY(".omp_", "._omp_fn.")) && binary->decodable &&
+        instrumentation_is_in_function(binary, function) &&
         binary_find_unit(binary, function->start, &unit) && is_new(&search, function))
       *LIST_ADD(search.pending) = function;
-  }
   for (size_t i = 0; i < search.pending.count; i++)
     examine(&search, search.pending.items[i]);
   for (enum gap gap = 0; gap < GAPS; gap++) {
-    SCOPED string_list names = search.names[gap];
-    struct text list = {0};
-    for (size_t i = 0; i < MIN(names.count, MOST_NAMED); i++)
-      text_add_item(&list, ", ", names.items[i]);
-    if (names.count > MOST_NAMED)
-      text_add_format(&list, " and %zu more", names.count - MOST_NAMED);
-    if (names.count)
-      limit_add(
-          limits, wordings[gap].limit,
-          string_format("%s%s%s", wordings[gap].before, text_finish(&list), wordings[gap].after));
+    const char *names = names_finish(&search.names[gap], MOST_NAMED);
+    if (names)
+      limit_add(limits, wordings[gap].limit,
+                string_format("%s%s%s", wordings[gap].before, names, wordings[gap].after));
   }
   LIST_FREE(search.pending);
   table_free(&search.seen, NULL);
-  table_free(&search.intercepted, NULL);
 }
 
 void gaps_add_limits(struct binary *binary, limit_list *limits) {
   static struct table known;
   uint64_t key = NUMBER_KEY((uintptr_t)binary);
-  limit_list *gaps = table_get(&known, key);
-  if (!gaps) {
-    table_set(&known, key, gaps = memory_zeroed(sizeof *gaps));
-    find_gaps(binary, gaps);
-  }
-  LIST_EACH (gap, *gaps)
-    limit_add(limits, limit_named(gap->id), gap->text);
+  if (!table_get(&known, key))
+    find_gaps(binary, TABLE_AT(&known, key, limit_list));
+  limits_add_all(limits, *TABLE_AT(&known, key, limit_list));
 }

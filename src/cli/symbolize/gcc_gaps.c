@@ -56,16 +56,16 @@ static uint64_t key_of_row(Dwarf_Line *row, int *line) {
   return digest_number(STRING_KEY(dwarf_linesrc(row, NULL, NULL)), *line);
 }
 
-string_list gcc_gaps_in(struct binary *binary, const struct symbol *function, Dwarf_Die *unit) {
+void gcc_gaps_add(string_list *gaps, struct binary *binary, const struct symbol *function,
+                  Dwarf_Die *unit) {
   // The check of a plain read may be for no more than the copy's address.
   static const char *const checked[] = {"__tsan_write", "_range", "__tsan_atomic", "mem", "str",
                                         "_gfortran_",   NULL};
-  string_list gaps = {0};
   SCOPED struct table calling = {0};
   SCOPED struct table seen = {0};
   int line;
-  for (struct call call = {.end = function->start};
-       machine_next_call(binary_machine(binary), &call, function->start + function->size);)
+  for (struct call call = {.from = function->start};
+       machine_next_call(binary, &call, function->start + function->size);)
     if (string_has_any(call.callee, checked))
       table_mark(&calling, key_of_row(dwarf_getsrc_die(unit, call.start), &line));
   Dwarf_Lines *rows;
@@ -80,11 +80,10 @@ string_list gcc_gaps_in(struct binary *binary, const struct symbol *function, Dw
     if (!file || start == end || !table_mark(&seen, key) ||
         !is_unchecked(binary_source_path(unit, file), line, table_get(&calling, key)))
       continue;
-    const char *inlined = binary_place(binary, start)->function;
-    *LIST_ADD(gaps) =
+    const char *inlined = binary_place(binary, start).function;
+    *LIST_ADD(*gaps) =
         string_after(inlined, "_m") ? inlined : string_format("%s:%d", path_name(file), line);
   }
-  return gaps;
 }
 
 static bool is_struct(Dwarf_Die *die) {

@@ -10,8 +10,8 @@ struct binary *record_binary(const struct record *record, const char *path) {
   if (binary || !path)
     return binary;
   binary = binary_open(path);
-  if (!binary || (record->start && record->process.finished &&
-                  binary_modified(binary) - clock_slack > record->start))
+  if (!binary ||
+      (record->start && record->process.finished && binary->modified - clock_slack > record->start))
     return NULL;
   table_set(&held, key, binary);
   return binary;
@@ -24,16 +24,15 @@ static bool add_region(const struct record *record, struct region *region,
   struct binary *binary = record_binary(record, module ? module : record->process.program);
   if (!binary)
     return false;
-  region->instrumented = module ? binary_place(binary, region->place.offset - 1)->instrumented
-                                : binary_is_instrumented(binary);
+  region->instrumented =
+      module ? instrumentation_covers(binary, region->place.offset - 1) : binary->instrumented;
   region->external =
-      binary != record_binary(record, record->process.program) && !binary_is_instrumented(binary);
+      binary != record_binary(record, record->process.program) && !binary->instrumented;
   if (process_was_unguided(&record->process))
     return true;
   if (module)
-    sites_add_executed(regions, binary, region);
-  else
-    regions_add(regions, region);
+    sites_locate_executed(regions, binary, region);
+  regions_add(regions, region);
   return true;
 }
 
@@ -44,8 +43,7 @@ static void list_regions(struct record *record, struct regions *regions) {
   for (size_t i = 0; i <= record->modules.count; i++) {
     listing.module = i ? record->modules.items[i - 1] : process->program;
     struct binary *binary = record_binary(record, listing.module);
-    if (binary ? binary_is_instrumented(binary) && !sites_list_regions(regions, binary, listing)
-               : !i)
+    if (binary ? binary->instrumented && !sites_list_regions(regions, binary, listing) : !i)
       process->unlisted = listing.module;
   }
 }
@@ -76,7 +74,7 @@ static void add_timers(const struct record *record, struct profile *profile) {
 static void add_loops(const struct record *record, struct regions *loops) {
   LIST_EACH (loop, record->loops) {
     struct binary *binary = record_binary(record, loop->place.module);
-    if (binary && binary_place(binary, loop->place.offset - 1)->instrumented) {
+    if (binary && instrumentation_covers(binary, loop->place.offset - 1)) {
       loop->instrumented = true;
       sites_locate(&loop->place, binary, loop->kind);
       regions_add(loops, loop);
@@ -86,8 +84,7 @@ static void add_loops(const struct record *record, struct regions *loops) {
 
 void process_symbolize(struct record *record, struct result *result, limit_list *limits) {
   struct regions *regions = &result->regions;
-  LIST_EACH (limit, record->limits)
-    limit_add(limits, limit_named(limit->id), limit->text);
+  limits_add_all(limits, record->limits);
   struct process *process = &record->process;
   bool any_concurrent = false;
   const char *missing = NULL;
@@ -108,7 +105,7 @@ void process_symbolize(struct record *record, struct result *result, limit_list 
   if (!any_concurrent && !missing) {
     struct binary *program = record_binary(record, process->program);
     missing = program ? NULL : process->program;
-    process->instrumented = (program && binary_is_instrumented(program)) ||
+    process->instrumented = (program && program->instrumented) ||
                             LIST_FIND(region, record->regions, region->instrumented);
   }
   process->unreadable = process->instrumented ? NULL : missing;

@@ -41,8 +41,8 @@ void process_symbolize(struct record *record, struct result *result, limit_list 
 
 // Completes a place that has a module and an offset.
 void sites_locate(struct place *place, struct binary *binary, const char *kind);
-// Adds a region that ran, given its module and offset.
-void sites_add_executed(struct regions *regions, struct binary *binary, struct region *region);
+// The same for a region that ran. If its call serves several, those are added as uncertain.
+void sites_locate_executed(struct regions *regions, struct binary *binary, struct region *region);
 
 struct listing {
   const char *module;
@@ -56,7 +56,8 @@ bool sites_list_regions(struct regions *regions, struct binary *binary, struct l
 // Finds the accesses that the sanitizer cannot see, in the code that a binary's regions call.
 void gaps_add_limits(struct binary *binary, limit_list *limits);
 
-// Describes each line with an access that gcc leaves unchecked. The caller frees the list.
-string_list gcc_gaps_in(struct binary *binary, const struct symbol *function, Dwarf_Die *unit);
+// Describes each line with an access that gcc leaves unchecked.
+void gcc_gaps_add(string_list *gaps, struct binary *binary, const struct symbol *function,
+                  Dwarf_Die *unit);
 // gcc checks no struct that a call takes or returns by value.
 bool gcc_gaps_passes_struct(const struct symbol *function, Dwarf_Die *unit);

@@ -38,7 +38,6 @@ struct load {
 // The function in hand.
 struct scan {
   struct binary *binary;
-  struct machine *machine;
   const struct symbol *function;
   LIST(struct load) loads;
   size_t first_call; // Its first in the list of forks.
@@ -52,16 +51,16 @@ static const struct entry_point *entry_point_of(const char *callee) {
 }
 
 // lea body(%rip), REGISTER or, in a position-dependent executable, mov $body, REGISTER.
-static struct load decode_load(struct machine *machine, uint64_t address) {
+static struct load decode_load(const struct binary *binary, uint64_t address) {
   struct load load = {.address = address};
-  const unsigned char *bytes = machine_bytes(machine, address - 1, 4 + sizeof(int32_t));
+  const unsigned char *bytes = machine_bytes(binary, address - 1, 4 + sizeof(int32_t));
   uint64_t target = 0;
   if (!bytes)
     return load;
   if ((bytes[1] & 0xfb) == 0x48 && bytes[2] == 0x8d && (bytes[3] & 0xc7) == 0x05) {
     load.target_register = (bytes[3] >> 3 & 7) | (bytes[1] & 4) << 1;
     load.end = address + 3 + sizeof(int32_t);
-    target = machine_target(machine, address + 2, (char[]){(char)bytes[3], 0});
+    target = machine_target(binary, address + 2, (char[]){(char)bytes[3], 0});
   } else if ((bytes[1] & 0xf8) == 0xb8) {
     uint32_t immediate;
     memcpy(&immediate, bytes + 2, sizeof immediate);
@@ -69,15 +68,15 @@ static struct load decode_load(struct machine *machine, uint64_t address) {
     load.end = address + 1 + sizeof immediate;
     target = immediate;
   }
-  const struct symbol *body = target ? machine_function_at(machine, target) : NULL;
+  const struct symbol *body = target ? binary_function_at(binary, target) : NULL;
   if (body && body->start == target && forks_is_body(body))
     load.body = body;
   return load;
 }
 
 // The register that a mov at this address copies to `target`, or NO_REGISTER.
-static int decode_copy(struct machine *machine, uint64_t address, int target) {
-  const unsigned char *bytes = machine_bytes(machine, address, 3);
+static int decode_copy(const struct binary *binary, uint64_t address, int target) {
+  const unsigned char *bytes = machine_bytes(binary, address, 3);
   if (!bytes || (bytes[0] & 0xfb) != 0x48 || bytes[1] != 0x89 || (bytes[2] & 0xc7) != 0xc0 + target)
     return NO_REGISTER;
   return (bytes[2] >> 3 & 7) | (bytes[0] & 4) << 1;
@@ -97,7 +96,7 @@ static struct load *load_for(const struct scan *scan, uint64_t call, int target)
   if (direct && direct->claimed)
     direct = NULL;
   for (uint64_t at = call; call - at < ARGUMENT_SPAN && (!direct || at > direct->address); at--) {
-    int source = decode_copy(scan->machine, at, target);
+    int source = decode_copy(scan->binary, at, target);
     struct load *copied = source == NO_REGISTER ? NULL : last_load(scan, at, source);
     if (copied)
       return copied;
@@ -105,34 +104,31 @@ static struct load *load_for(const struct scan *scan, uint64_t call, int target)
   return direct;
 }
 
-static void add_body(const struct scan *scan, struct fork *fork, const struct symbol *body) {
-  struct code_place place = *binary_entry_place(scan->binary, body);
-  const struct code_place *call = binary_place(scan->binary, fork->offset - 1);
-  place.instrumented = call->instrumented;
-  place.function = place.function ? place.function : call->function;
+static void add_body(struct binary *binary, struct fork *fork, const struct symbol *body) {
+  struct place place = binary_entry_place(binary, body);
   if (place.line &&
       !LIST_FIND(known, fork->places, known->file == place.file && known->line == place.line))
     *LIST_ADD(fork->places) = place;
 }
 
 // The target of a jump at this address, or 0.
-static uint64_t decode_jump(struct machine *machine, uint64_t address) {
+static uint64_t decode_jump(const struct binary *binary, uint64_t address) {
   enum { STACK_OPERAND = 0x24 }; // After a byte that is 0x7N, far commoner than such a distance.
-  const unsigned char *bytes = machine_bytes(machine, address, 2);
+  const unsigned char *bytes = machine_bytes(binary, address, 2);
   if (!bytes)
     return 0;
   bool is_branch = bytes[0] >> 4 == 7 && (int8_t)bytes[1] > 0 && bytes[1] != STACK_OPERAND;
   if (bytes[0] == 0xeb || is_branch)
     return address + 2 + (uint64_t)(int8_t)bytes[1];
   if (bytes[0] == 0x0f && bytes[1] >> 4 == 8)
-    return machine_target(machine, address + 1, (char[]){(char)bytes[1], 0});
-  return machine_target(machine, address, "\xe9");
+    return machine_target(binary, address + 1, (char[]){(char)bytes[1], 0});
+  return machine_target(binary, address, "\xe9");
 }
 
 // The return address of the first call from here on, or 0 if none is near.
-static uint64_t next_return(struct machine *machine, uint64_t from) {
-  struct call call = {.end = from};
-  return machine_next_call(machine, &call, from + ARGUMENT_SPAN) ? call.end : 0;
+static uint64_t next_return(const struct binary *binary, uint64_t from) {
+  struct call call = {.from = from};
+  return machine_next_call(binary, &call, from + ARGUMENT_SPAN) ? call.end : 0;
 }
 
 // Whether a jump carries one of gcc's bodies to a call, past the load of that call's own.
@@ -140,34 +136,33 @@ static bool jumps_to(const struct scan *scan, const struct load *load, uint64_t 
   const struct load *own = last_load(scan, call, RDI);
   if (load->target_register != RDI || load == own)
     return false;
-  uint64_t end = next_return(scan->machine, load->address);
+  uint64_t end = next_return(scan->binary, load->address);
   for (uint64_t at = load->end; at < (end ? end : load->end + ARGUMENT_SPAN); at++) {
-    uint64_t target = decode_jump(scan->machine, at);
+    uint64_t target = decode_jump(scan->binary, at);
     if (call - target < ARGUMENT_SPAN && (!own || target >= own->end) &&
-        next_return(scan->machine, target) == call)
+        next_return(scan->binary, target) == call)
       return true;
   }
   return false;
 }
 
 // Adds the other bodies of each call that the compiler made of several.
-static void finish_function(struct scan *scan, struct forks *forks) {
-  for (size_t i = scan->first_call; i < forks->calls.count; i++) {
-    struct fork *fork = &forks->calls.items[i];
-    const struct code_place *call = binary_place(scan->binary, fork->offset - 1);
+static void finish_function(struct scan *scan) {
+  for (; scan->first_call < scan->binary->forks.count; scan->first_call++) {
+    struct fork *fork = &scan->binary->forks.items[scan->first_call];
+    struct place call = binary_place(scan->binary, fork->start);
     LIST_EACH (load, scan->loads)
-      if (string_has(load->body->name, "._omp_fn.") ? jumps_to(scan, load, fork->offset)
-                                                    : !load->claimed && !call->line)
-        add_body(scan, fork, load->body);
+      if (string_has(load->body->name, "._omp_fn.") ? jumps_to(scan, load, fork->end)
+                                                    : !load->claimed && !call.line)
+        add_body(scan->binary, fork, load->body);
     if (!fork->places.count)
-      *LIST_ADD(fork->places) = *call;
+      *LIST_ADD(fork->places) = call;
   }
   LIST_FREE(scan->loads);
-  scan->first_call = forks->calls.count;
 }
 
-static void add_call(struct scan *scan, struct forks *forks, const struct call *call,
-                     const struct entry_point *entry) {
+static void add_call(struct scan *scan, const struct call *call, const struct entry_point *entry) {
+  struct binary *binary = scan->binary;
   struct load *load = entry->body_register == NO_REGISTER
                           ? NULL
                           : load_for(scan, call->start, entry->body_register);
@@ -175,42 +170,57 @@ static void add_call(struct scan *scan, struct forks *forks, const struct call *
     load->claimed = true;
   if (!entry->kind)
     return;
-  struct fork *fork = LIST_ADD(forks->calls);
-  *fork = (struct fork){.offset = call->end, .kind = string_keep(entry->kind)};
+  struct fork *fork = LIST_ADD(binary->forks);
+  *fork = (struct fork){call->end - 1, call->end, entry->kind,
+                        .instrumented = instrumentation_covers(binary, call->start)};
   // clang's line, where it has one, is surer than our decoding.
-  const struct code_place *place = binary_place(scan->binary, call->end - 1);
-  if (load && (!place->line || string_after(call->callee, "GOMP_")))
-    add_body(scan, fork, load->body);
+  if (load && (string_after(call->callee, "GOMP_") || !binary_place(binary, fork->start).line))
+    add_body(binary, fork, load->body);
 }
 
-void decode_forks(struct forks *forks, struct binary *binary) {
-  static const char *const starters[] = {"__kmpc_fork_",  "__kmpc_serialized_parallel",
-                                         "GOMP_parallel", "GOMP_teams_reg",
-                                         "GOMP_task",     NULL};
-  struct scan scan = {.binary = binary, .machine = binary_machine(binary)};
-  // A runtime that is linked in statically defines them; libomp.so does too, and has no regions.
-  if (!machine_imports(scan.machine, starters) &&
-      !(machine_defines(scan.machine, starters) && binary_is_instrumented(binary)))
-    return;
-  forks->unreadable = !scan.machine->decodable;
-  for (struct call call = {0};
-       !forks->unreadable && machine_next_call(scan.machine, &call, UINT64_MAX);
-       call.end = call.start + 1) {
+static void decode_forks(struct binary *binary) {
+  struct scan scan = {.binary = binary, .first_call = binary->forks.count};
+  for (struct call call = {0}; machine_next_call(binary, &call, UINT64_MAX);) {
     const struct entry_point *entry = entry_point_of(call.callee);
-    const struct symbol *function = entry ? machine_function_at(scan.machine, call.start) : NULL;
-    if (!entry || binary_function_has_plugin(binary, call.start) ||
+    const struct symbol *function = entry ? binary_function_at(binary, call.start) : NULL;
+    // Without symbols, only the plugin's records tell which calls are in its code.
+    if (!entry || (function ? function->has_plugin : forks_find(binary, call.end) != NULL) ||
         (function && string_starts_any(function->name, STRING_ARRAY("__kmp", "GOMP_"))))
       continue;
     if (function != scan.function) {
-      finish_function(&scan, forks);
+      finish_function(&scan);
       scan.function = function;
       for (uint64_t at = 0; function && at < function->size; at++) {
-        struct load load = decode_load(scan.machine, function->start + at);
+        struct load load = decode_load(binary, function->start + at);
         if (load.body)
           *LIST_ADD(scan.loads) = load;
       }
     }
-    add_call(&scan, forks, &call, entry);
+    add_call(&scan, &call, entry);
   }
-  finish_function(&scan, forks);
+  finish_function(&scan);
+}
+
+void forks_read(struct binary *binary) {
+  static const char *const starters[] = {"__kmpc_fork_",  "__kmpc_serialized_parallel",
+                                         "GOMP_parallel", "GOMP_teams_reg",
+                                         "GOMP_task",     NULL};
+  if (binary->has_read_forks)
+    return;
+  binary->has_read_forks = true;
+  // A runtime that is linked in statically defines them; libomp.so does too, and has no regions.
+  if (!binary_imports(binary, starters) &&
+      !(binary->instrumented && binary_defines(binary, starters)))
+    return;
+  decode_forks(binary);
+  bool has_only_plugin_bodies =
+      LIST_FIND(body, binary->functions, forks_is_body(body)) &&
+      !LIST_FIND(body, binary->functions, forks_is_body(body) && !body->has_plugin);
+  binary->has_other_forks = !binary->decodable && !has_only_plugin_bodies;
+}
+
+const struct fork *forks_find(struct binary *binary, uint64_t return_address) {
+  forks_read(binary);
+  return LIST_FIND(fork, binary->forks,
+                   fork->start < return_address && return_address <= fork->end);
 }
