@@ -96,7 +96,6 @@ static void read_finding(struct reader *reader) {
   const struct kind_row *kind = finding_kind(finding);
   finding->title = kind ? kind->title : finding->kind;
   finding->help = kind && *kind->help ? kind->help : NULL;
-  finding->warning = kind && kind->role == ROLE_WARNS;
   reader->record->process.deadlocked |= string_is(finding->kind, kind_row(KIND_DEADLOCK)->id);
 }
 

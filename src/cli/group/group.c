@@ -127,6 +127,7 @@ void group_add(struct groups *groups, struct finding *report, const char *raw) {
     finding_clear(report);
     return;
   }
+  report->warning = finding_role(report) == ROLE_WARNS;
   if (!report->accesses.count && !report->fingerprint)
     report->fingerprint = string_format("%016" PRIx64, STRING_KEY(raw));
   SCOPED key_list keys = keys_of(report);

@@ -22,9 +22,7 @@ struct verdict {
   // The worst thing that happened to any run, findings apart; NULL if all were clean.
   const char *trouble;
   bool is_partial; // Findings apart, some run was not checked to its end.
-  long new_races;
-  long new_others;
-  long known;
+  long new_races, known;
 };
 
 struct verdict verdict_reach(run_list runs, finding_list findings);

@@ -27,14 +27,13 @@ const char *limits_name_place(const struct place *place, long count, const char 
 }
 
 static const char *describe_unshared_loops(region_list loops) {
-  struct text list = {0};
+  string_list names = {0};
   LIST_EACH (loop, loops)
-    if (loop - loops.items < MOST_NAMED_LOOPS)
-      text_add_item(&list, ", ", limits_name_place(&loop->place, loop->iterations, "iteration"));
-  return string_format("one thread got all the work of %s (%s%s), so no race could show there: use "
+    *LIST_ADD(names) = limits_name_place(&loop->place, loop->iterations, "iteration");
+  return string_format("one thread got all the work of %s (%s), so no race could show there: use "
                        "a larger input, with more than one chunk",
-                       string_counted((long)loops.count, "loop"), text_finish(&list),
-                       loops.count > MOST_NAMED_LOOPS ? ", ..." : "");
+                       string_counted((long)loops.count, "loop"),
+                       names_finish(&names, MOST_NAMED_LOOPS));
 }
 
 static const char *describe_nested_regions(const struct coverage *coverage) {

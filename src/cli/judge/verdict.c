@@ -72,7 +72,7 @@ struct verdict verdict_reach(run_list runs, finding_list findings) {
   struct verdict verdict = troubled(OUTCOME_CLEAN, 0, NULL);
   if (!runs.count)
     verdict = troubled(OUTCOME_UNCHECKED, STATUS_UNCHECKED, "not checked: no run is on record");
-  bool only_logs = true, any_rank_checked = false;
+  bool only_logs = true, any_rank_checked = false, any_new = false;
   LIST_EACH (run, runs)
     any_rank_checked = any_rank_checked || (run->rank >= 0 && !run->unchecked);
   LIST_EACH (run, runs) {
@@ -96,9 +96,9 @@ struct verdict verdict_reach(run_list runs, finding_list findings) {
     }
     verdict.known += (*finding)->known;
     verdict.new_races += !(*finding)->known && finding_is_race(*finding);
-    verdict.new_others += !(*finding)->known && !finding_is_race(*finding);
+    any_new = any_new || !(*finding)->known;
   }
-  if (verdict.new_races || verdict.new_others) {
+  if (any_new) {
     verdict.outcome = OUTCOME_FINDINGS;
     verdict.status = STATUS_FINDING;
     // That a bare log cannot prove a program clean is beside the point once it shows a race.

@@ -40,19 +40,13 @@ uint64_t site_key(const struct site *site) {
 }
 
 finding_list findings_with_warnings(const struct findings *findings) {
-  finding_list all = {0};
-  LIST_EACH (finding, findings->reported)
-    *LIST_ADD(all) = *finding;
-  LIST_EACH (warning, findings->warnings)
-    *LIST_ADD(all) = *warning;
+  finding_list all = {0}, lists[] = {findings->reported, findings->warnings};
+  for (int known = 0; known < 2; known++)
+    ARRAY_EACH (list, lists)
+      LIST_EACH (finding, *list)
+        if ((*finding)->known == known)
+          *LIST_ADD(all) = *finding;
   return all;
-}
-
-long findings_count_new_warnings(finding_list findings) {
-  long count = 0;
-  LIST_EACH (finding, findings)
-    count += finding_role(*finding) == ROLE_WARNS && !(*finding)->known;
-  return count;
 }
 
 const struct frame *site_caller(const struct site *site) {

@@ -22,7 +22,7 @@ typedef LIST(struct job_rank) job_rank_list;
 
 // Also drops the repeats.
 void ranks_sort(rank_list *ranks);
-// "rank 3", "ranks 0, 1, 4-999"; the list must be sorted and not empty.
+// "rank 3", "ranks 0, 1, 4-999" for a sorted list; NULL for an empty one.
 const char *ranks_name(rank_list ranks);
 // "rank 1 of 3 ranks" for the first job size of which a rank is not in the list, or NULL. Sorts it.
 const char *ranks_name_missing(job_rank_list present);
@@ -159,9 +159,8 @@ struct findings {
 
 // The number of reports behind these findings.
 long findings_count_reports(finding_list findings);
-// The reported ones, and then the warnings. The caller frees the list.
+// The reported ones, and then the warnings; those in the baseline come last. The caller frees the list.
 finding_list findings_with_warnings(const struct findings *findings);
-long findings_count_new_warnings(finding_list findings);
 // Frees what the finding holds, and zeroes it.
 void finding_clear(struct finding *finding);
 bool finding_is_race(const struct finding *finding);

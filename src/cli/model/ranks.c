@@ -31,7 +31,8 @@ const char *ranks_name(rank_list ranks) {
   }
   if (next < ranks.count)
     text_add_format(&names, " and %zu more", ranks.count - next);
-  return string_format("%s %s", ranks.count == 1 ? "rank" : "ranks", text_finish(&names));
+  const char *noun = ranks.count == 1 ? "rank" : "ranks";
+  return ranks.count ? string_join(noun, " ", text_finish(&names)) : NULL;
 }
 
 static int compare_job_ranks(const void *left, const void *right) {

@@ -1,122 +1,79 @@
 #include "report/report.h"
 
 // Past MOST_FINDINGS a browser would take minutes over the page.
-enum { CONTEXT_LINES = 3, OPEN_FINDINGS = 3, MOST_FINDINGS = 5000, MOST_FRAMES = 64 };
+enum { CONTEXT_LINES = 3, OPEN_FINDINGS = 3, MOST_FINDINGS = 5000 };
 
-// Writes nothing if the text is NULL.
-static void html_known(const char *markup, const char *text) {
-  if (text)
-    HTML(markup, text);
+// The lines of an access are one list, so that two of them can stand side by side.
+static bool is_in_access;
+
+static void end_access(void) {
+  HTML(is_in_access ? "</ul>\n" : "");
+  is_in_access = false;
 }
 
-static void write_source(const struct site *site) {
-  if (!site->source)
-    return;
-  // A saved result has the one line. Its neighbours come from the file, if that still has the line.
-  const struct source *source = site->file ? source_open(site->file) : NULL;
-  bool current = source && string_is(source_line(source, site->line), site->source);
-  long context = current ? CONTEXT_LINES : 0;
-  HTML("<pre class=\"source\">");
-  for (long step = -context; step <= context; step++) {
-    const char *text = step ? source_line(source, site->line + step) : site->source;
-    if (text)
-      HTML(step ? "<span><i>%</i>%\n</span>" : "<mark><i>%</i>%\n</mark>",
-           html_number(site->line + step), text);
-  }
+static void write_context(const struct source *source, long first) {
+  for (long line = first; source && line < first + CONTEXT_LINES; line++)
+    if (source_line(source, line))
+      HTML("<span><i>%</i>%\n</span>", html_number(line), source_line(source, line));
+}
+
+// A saved result has only these lines. Their neighbours come from the file, if that still has them.
+static void write_source(const char *file, long line, const char *text) {
+  const struct source *source = file && is_in_access ? source_open(file) : NULL;
+  if (source && !string_is(source_line(source, line), string_slice(text, strcspn(text, "\n"))))
+    source = NULL;
+  HTML(is_in_access ? "<li><pre class=\"source\">" : "<pre class=\"source\">");
+  write_context(source, line - CONTEXT_LINES);
+  for (; text; text = string_after(strchr(text, '\n'), "\n"))
+    HTML(is_in_access ? "<mark><i>%</i>%\n</mark>" : "<span><i>%</i>%\n</span>",
+         html_number(line++), string_slice(text, strcspn(text, "\n")));
+  write_context(source, line);
   HTML("</pre>");
 }
 
-static void write_access(const struct access *access) {
-  const struct site shown = wording_site(&access->site, access->statement), *site = &shown;
-  const struct site caller = wording_caller(access);
-  HTML("<div class=\"access\"><h4><b>$</b> at <code>%</code> <span class=\"faint\">%</span></h4>",
-       wording_action(access), wording_site_place(site), access->thread);
-  write_source(site);
-  if (caller.file)
-    HTML("<p>called from <code>%</code></p>", wording_site_place(&caller));
-  write_source(&caller);
-  html_known("<p>inside <code class=\"directive\">%</code></p>", site->construct.text);
-  HTML("<ol class=\"stack\">");
-  for (size_t i = 0; i < MIN(site->stack.count, MOST_FRAMES); i++) {
-    const struct frame *frame = &site->stack.items[i];
-    if (!i || !wording_repeats_neighbour(frame, site->stack.items + site->stack.count))
-      HTML("<li>% <span class=\"faint\">%</span></li>", frame->function,
-           wording_frame_place(frame));
+static void write_line(const struct line *line) {
+  static const char *const markup[] = {
+      [LINE_TEXT] = "<p>$</p>",
+      [LINE_ACCESS] = "<ul class=\"access stack\"><li><h4>$</h4>",
+      [LINE_CONSTRUCT] = "<li class=\"directive\">%",
+      [LINE_FRAME] = "<li class=\"faint\">%",
+      [LINE_CURE] = "<p class=\"cure\">$</p>",
+      [LINE_DIRECTIVE] = "<p class=\"cure\"><code class=\"directive\">%</code></p>",
+      [LINE_REMARK] = "<p class=\"cure faint\">$</p>",
+      [LINE_RAW] = "<pre>%</pre>"};
+  if (line->kind == LINE_SOURCE) {
+    write_source(line->site.file, line->site.line, line->text);
+    return;
   }
-  HTML(site->stack.count > MOST_FRAMES ? "<li>...</li>" : "");
-  HTML("</ol></div>\n");
+  if (line->kind != LINE_CONSTRUCT && line->kind != LINE_FRAME)
+    end_access();
+  is_in_access = is_in_access || line->kind == LINE_ACCESS;
+  HTML(markup[line->kind], line->text);
 }
 
-static void write_raw(struct spooled raw) {
-  SCOPED char *text = spool_read(raw);
-  HTML("<pre class=\"raw\">%</pre>", text);
+static void end_entry(void) {
+  end_access();
+  HTML("</div></details>\n");
 }
 
-static void write_heading(const struct finding *finding, size_t number) {
+static void write_finding(const struct medium *medium, const struct finding *finding,
+                          size_t number) {
   const char *id = html_number((long)number);
   HTML("<details class=\"finding%%\" id=\"finding-%\"%><summary><i>%</i><b>$</b><code>",
        finding->warning ? " warning" : "", finding->known ? " known" : "", id,
        number <= OPEN_FINDINGS && !finding->known ? " open" : "", id, wording_headline(finding));
   for (size_t i = 0; i < finding->accesses.count && i < 2; i++) {
-    const struct access *access = &finding->accesses.items[i];
-    const struct site site = wording_site(&access->site, access->statement);
-    const struct site caller = wording_caller(access);
-    HTML(i ? " &harr; %" : "%", wording_site_place(caller.file ? &caller : &site));
+    const struct site site = wording_owner(&finding->accesses.items[i]);
+    HTML(i ? " &harr; %" : "%", wording_site_place(&site));
   }
-  HTML("</code><span class=\"faint\">%%", finding->known ? "in the baseline, " : "",
-       string_counted(finding->count, "report"));
-  if (finding->ranks.count)
-    HTML(finding->ranks.count > 1 ? ", rank % and others" : ", rank %",
-         html_number(*finding->ranks.items));
-  HTML("</span></summary>\n");
-}
-
-static void write_explanation(const struct explanation *explanation) {
-  const struct excerpt *declaration = &explanation->declaration;
-  const struct cure *cure = &explanation->cure;
-  if (declaration->file)
-    HTML("<p>Declared at <code>%:%</code>: <code>%</code></p>", wording_file(declaration->file),
-         html_number(declaration->line), declaration->text);
-  html_known("<p>$.</p>", explanation->sharing);
-  if (!cure->text)
-    return;
-  HTML("<div class=\"cure\"><p><b>Cure:</b> $.</p>", cure->text);
-  html_known("<p><code class=\"directive\">%</code></p>", cure->directive);
-  html_known("<p class=\"faint\">Because $.</p>", cure->evidence);
-  HTML("</div>");
-}
-
-static void write_finding(const struct view *view, const struct finding *finding, size_t number) {
-  write_heading(finding, number);
-  html_known("<p>$</p>", finding->detail);
-  HTML("<div class=\"pair\">");
-  LIST_EACH (access, finding->accesses)
-    write_access(access);
-  HTML("</div>");
-  html_known("<p>The memory is $.</p>", wording_storage(finding));
-  write_explanation(&finding->explanation);
-  const char *help = wording_help(finding);
-  if (help)
-    HTML("<p>$ <b>$</b></p>", finding_kind(finding) ? finding_kind(finding)->rule : NULL, help);
-  if (finding->truncated)
-    HTML("<p>The log of this report is cut off.</p>");
-  html_known("<p>Repeat with <code>%</code></p>", wording_repeat(view->result, finding->run));
-  if (finding->raw.size && (view->raw || !finding->accesses.count))
-    write_raw(finding->raw);
-  HTML("</details>\n");
-}
-
-static void write_crash(const struct crash *crash) {
-  HTML("<details class=\"finding\" open><summary><b>%: %</b></summary>",
-       crash->signal ? "crash" : "sanitizer error", crash->description);
-  if (crash->site.stack.count)
-    write_access(&(struct access){.action = "crashed", .site = crash->site});
-  else
-    write_raw(crash->raw);
-  HTML("</details>\n");
+  HTML("</code><span class=\"faint\">%%</span></summary>\n<div>",
+       finding->known ? "in the baseline, " : "", wording_tally(finding));
+  describe_finding(medium, finding);
+  end_entry();
 }
 
 void html_write_findings(const struct view *view) {
+  const struct medium medium = {view, write_line, .is_raw = view->raw};
   const struct result *result = view->result;
   SCOPED finding_list findings = findings_with_warnings(&result->findings);
   HTML("<section id=\"findings\"><div class=\"title\"><h2>Findings</h2>");
@@ -125,19 +82,21 @@ void html_write_findings(const struct view *view) {
          "placeholder=\"Filter by name, file or code\" aria-label=\"Filter findings\">");
   HTML("</div>\n");
   LIST_EACH (run, result->runs)
-    LIST_EACH (crash, run->crashes)
-      write_crash(crash);
+    LIST_EACH (crash, run->crashes) {
+      HTML("<details class=\"finding\" open><summary><b>%</b></summary><div>",
+           wording_crash(crash));
+      describe_crash(&medium, crash, run - result->runs.items);
+      end_entry();
+    }
   size_t written = 0;
-  for (int known = 0; known < 2; known++)
-    LIST_EACH (finding, findings)
-      if ((*finding)->known == known && written < MOST_FINDINGS)
-        write_finding(view, *finding, ++written);
+  for (; written < MIN(findings.count, MOST_FINDINGS); written++)
+    write_finding(&medium, findings.items[written], written + 1);
   if (!written)
     HTML("<p class=\"faint\">None. The coverage shows what that is worth.</p>");
   if (written < findings.count)
     HTML("<p class=\"note\">% more are not shown; <code>--json</code> has them all.</p>",
          html_number((long)(findings.count - written)));
   LIST_EACH (states, result->findings.thread_states)
-    write_finding(view, *states, ++written);
+    write_finding(&medium, *states, ++written);
   HTML("</section>\n");
 }

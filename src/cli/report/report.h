@@ -36,27 +36,51 @@ void patch_write(FILE *stream, const struct view *view);
 // The command that applies the patch of these findings, from the current folder.
 const char *patch_command(finding_list findings, const char *patch);
 
+// The body of a finding or a crash is worded once, for all formats that people read.
+
+enum line_kind {
+  LINE_TEXT,
+  LINE_ACCESS, // The source, construct and frames that follow belong to it.
+  LINE_SOURCE, // Any number of lines, from that of the site on.
+  LINE_CONSTRUCT,
+  LINE_FRAME,
+  LINE_CURE, // The directive and remarks that follow belong to it.
+  LINE_DIRECTIVE,
+  LINE_REMARK,
+  LINE_RAW, // The sanitizer's text, with its line ends.
+};
+
+struct line {
+  enum line_kind kind;
+  const char *text;
+  const char *label; // If it is set, a format may show a link to the site in place of the text.
+  struct site site;
+};
+
+struct medium {
+  const struct view *view;
+  void (*write)(const struct line *line);
+  bool is_brief; // Long names, stacks and lists are shortened.
+  bool is_raw;
+};
+
+void describe_finding(const struct medium *medium, const struct finding *finding);
+void describe_crash(const struct medium *medium, const struct crash *crash, long run);
+
 // Phrases that more than one output format uses. Results are pooled strings.
 
-// A file as the user would type it: relative to the current folder if it is below that.
-const char *wording_file(const char *file);
 // "a.c:12", or "a.out+0x1f00" without debug information.
 const char *wording_frame_place(const struct frame *frame);
 const char *wording_site_place(const struct site *site);
 // The site, moved to the statement or the origin that was found for it, if any.
 struct site wording_site(const struct site *site, struct excerpt better);
-// The line that called the helper in which the access lies; without a file if there is none.
-struct site wording_caller(const struct access *access);
-// Whether a frame, other than the first of a stack that ends at `end`, would tell nothing new.
-bool wording_repeats_neighbour(const struct frame *frame, const struct frame *end);
-// "write", "atomic read", "write in memcpy".
-const char *wording_action(const struct access *access);
+// The line that the access belongs to: the one that called its helper, or else its own.
+struct site wording_owner(const struct access *access);
 // "data race on `sum`".
 const char *wording_headline(const struct finding *finding);
-// What helps with any finding of its kind; NULL where it has a cure of its own.
-const char *wording_help(const struct finding *finding);
-// "a global of 8 bytes"; NULL if nothing is known.
-const char *wording_storage(const struct finding *finding);
+// "2 reports, rank 1".
+const char *wording_tally(const struct finding *finding);
+const char *wording_crash(const struct crash *crash);
 const char *wording_place(const struct place *place);
 // "solve$omp$parallel:8@a.c:12:1".
 const char *wording_timer(const struct timer *timer);
@@ -67,8 +91,6 @@ const char *wording_loop(const struct timer *timer);
 const char *wording_time(long nanoseconds);
 // "1.25 s of work and 310 ms of waiting", with what that means.
 const char *wording_profile(timer_list sites);
-// The command line that repeats a run of a deep check, or NULL.
-const char *wording_repeat(const struct result *result, long run);
 // "never reached".
 const char *wording_state(enum region_state state);
 // The coverage in one line; NULL if no region is known.

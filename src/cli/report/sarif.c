@@ -3,6 +3,7 @@
 
 // GitHub refuses a file with more results in a run, or more locations in a result.
 enum { MOST_RESULTS = 25000, MOST_RELATED = 100 };
+enum { LONGEST_SENTENCE = 2000 };
 
 // SARIF reads brackets as links and braces as placeholders.
 static const char *escaped(const char *text) {
@@ -58,8 +59,18 @@ static json_t *physical_location(const struct site *site) {
                    site->source ? message(site->source) : NULL);
 }
 
-// Gives a link to the site, for the result's message.
-static const char *relate(json_t *related, const char *label, const struct site *site) {
+// The message of the result in hand, and the locations that it links to.
+static struct text sentences;
+static json_t *related;
+
+static void add_sentence(const char *text) {
+  const char *end = string_ends(text, ".") ? "" : ".";
+  if (*text)
+    text_add_item(&sentences, " ",
+                  string_format("%c%s%s", toupper((unsigned char)*text), text + 1, end));
+}
+
+static const char *link_to(const char *label, const struct site *site) {
   json_int_t id = (json_int_t)json_array_size(related) + 1;
   json_array_append_new(related,
                         json_pack("{sI so so}", "id", id, "physicalLocation",
@@ -69,46 +80,20 @@ static const char *relate(json_t *related, const char *label, const struct site 
   return string_format("[%s at %s](%lld)", escaped(label), escaped(place), (long long)id);
 }
 
-static const char *describe(const struct finding *finding, json_t *related) {
-  struct text text = {0};
-  text_add(&text, escaped(wording_headline(finding)));
-  text.data[0] = (char)toupper((unsigned char)text.data[0]);
-  for (size_t i = 0; i < finding->accesses.count && i < MOST_RELATED; i++) {
-    const struct access *access = &finding->accesses.items[i];
-    text_add(&text, i ? " and " : ": ");
-    const struct site site = wording_site(&access->site, access->statement);
-    text_add(&text, relate(related, wording_action(access), &site));
-    const struct site caller = wording_caller(access);
-    if (caller.file && i < 2)
-      text_add_item(&text, ", ", relate(related, "called", &caller));
-    if (access->site.construct.text && i < 2)
-      text_add(&text, escaped(string_format(" inside `%s`", access->site.construct.text)));
-  }
-  text_add(&text, ".");
-  if (finding->detail)
-    text_add_item(&text, " ", escaped(finding->detail));
-  if (wording_help(finding))
-    text_add_item(&text, " ", escaped(wording_help(finding)));
-  const struct site origin =
-      wording_site(&finding->variable.allocation, finding->explanation.origin);
-  if (origin.stack.count)
-    text_add_format(&text, " The memory was %s.", relate(related, "allocated", &origin));
-  const struct cure *cure = &finding->explanation.cure;
-  if (finding->explanation.sharing)
-    text_add(&text, escaped(string_format(" %s.", finding->explanation.sharing)));
-  if (cure->text && cure->evidence)
-    text_add(&text, escaped(string_format(" Cure: %s. Evidence: %s.", cure->text, cure->evidence)));
-  if (!finding->accesses.count) {
-    SCOPED char *raw = spool_read(finding->raw);
-    text_add(&text, escaped(string_format("\n%.2000s", raw)));
-  }
-  return text_finish(&text);
+// The viewer shows the source, and the fix has the directive.
+static void add_line(const struct line *line) {
+  bool is_prose =
+      line->kind != LINE_SOURCE && line->kind != LINE_FRAME && line->kind != LINE_DIRECTIVE;
+  if (line->label && json_array_size(related) < MOST_RELATED)
+    add_sentence(link_to(line->label, &line->site));
+  else if (is_prose && !line->label)
+    add_sentence(escaped(string_slice(line->text, LONGEST_SENTENCE)));
 }
 
 // A line in the checkout can be annotated; a system header cannot.
 static struct site primary_site(const struct finding *finding) {
   LIST_EACH (access, finding->accesses) {
-    const struct site sites[] = {wording_caller(access),
+    const struct site sites[] = {wording_owner(access),
                                  wording_site(&access->site, access->statement)};
     ARRAY_EACH (site, sites)
       if (site->path && *site->path != '/')
@@ -146,22 +131,23 @@ static const char *unique_fingerprint(struct table *uses, const char *fingerprin
 
 static json_t *sarif_result(const struct view *view, const struct finding *finding,
                             struct table *uses) {
-  json_t *related = json_array();
+  related = json_array();
+  add_sentence(escaped(wording_headline(finding)));
+  describe_finding(&(struct medium){view, .write = add_line}, finding);
   const struct site primary = primary_site(finding);
-  const char *text = describe(finding, related);
   const char *level = finding->known ? "note" : finding->warning ? "warning" : "error";
   const char *state = !view->has_baseline ? NULL : finding->known ? "unchanged" : "new";
   json_t *accepted = finding->known ? json_pack("[{ss ss}]", "kind", "external", "justification",
                                                 "It is in the baseline.")
                                     : NULL;
-  return json_pack("{so ss so s[{so}] so s{so so} sI ss* so* so*}", "ruleId",
-                   json_text(finding->kind), "level", level, "message", message(text), "locations",
-                   "physicalLocation", physical_location(&primary), "relatedLocations", related,
-                   "partialFingerprints", "primaryLocationLineHash",
-                   json_text(unique_fingerprint(uses, finding->fingerprint)), "archer/v1",
-                   json_text(finding->fingerprint), "occurrenceCount",
-                   (json_int_t)(finding->count > 0 ? finding->count : 1), "baselineState", state,
-                   "suppressions", accepted, "fixes", fixes(&finding->explanation.cure));
+  return json_pack(
+      "{so ss so s[{so}] so s{so so} sI ss* so* so*}", "ruleId", json_text(finding->kind), "level",
+      level, "message", message(text_finish(&sentences)), "locations", "physicalLocation",
+      physical_location(&primary), "relatedLocations", related, "partialFingerprints",
+      "primaryLocationLineHash", json_text(unique_fingerprint(uses, finding->fingerprint)),
+      "archer/v1", json_text(finding->fingerprint), "occurrenceCount",
+      (json_int_t)(finding->count > 0 ? finding->count : 1), "baselineState", state, "suppressions",
+      accepted, "fixes", fixes(&finding->explanation.cure));
 }
 
 static json_t *rule(const struct kind_row *kind, const char *title) {
@@ -224,13 +210,10 @@ static void write_log(FILE *stream, const struct view *view, bool with_known) {
                        "rules", rules(findings)));
   json_write(stream, ",\n \"invocations\": ", invocations(view, findings.count));
   fputs(",\n \"results\": [", stream);
-  size_t written = 0;
   SCOPED struct table uses = {0};
-  // New findings first, so that they are the last to be left out.
-  for (int known = 0; known <= with_known; known++)
-    LIST_EACH (finding, findings)
-      if ((*finding)->known == known && written < MOST_RESULTS)
-        json_write_item(stream, written++, sarif_result(view, *finding, &uses));
+  for (size_t i = 0;
+       i < MIN(findings.count, MOST_RESULTS) && (with_known || !findings.items[i]->known); i++)
+    json_write_item(stream, i, sarif_result(view, findings.items[i], &uses));
   fputs("]}]}\n", stream);
 }
 

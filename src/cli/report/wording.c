@@ -2,7 +2,8 @@
 
 enum { MOST_NAMED_REGIONS = 8, MOST_NAMED_SITES = 3 };
 
-const char *wording_file(const char *file) {
+// As the user would type it: relative to the current folder if it is below that.
+static const char *file_name(const char *file) {
   static const char *current;
   if (!current)
     current = realpath(".", NULL);
@@ -16,9 +17,9 @@ const char *wording_file(const char *file) {
 
 const char *wording_frame_place(const struct frame *frame) {
   if (frame->file && frame->line)
-    return string_format("%s:%ld", wording_file(frame->file), frame->line);
+    return string_format("%s:%ld", file_name(frame->file), frame->line);
   if (frame->file)
-    return string_format("%s (line unknown)", wording_file(frame->file));
+    return string_format("%s (line unknown)", file_name(frame->file));
   if (frame->module)
     return string_format("%s+0x%lx", path_name(frame->module), (unsigned long)frame->offset);
   return "an unknown place";
@@ -49,30 +50,12 @@ struct site wording_site(const struct site *site, struct excerpt better) {
   return shown;
 }
 
-struct site wording_caller(const struct access *access) {
+struct site wording_owner(const struct access *access) {
   const struct frame *caller = site_caller(&access->site);
   if (!caller || !caller->file)
-    return (struct site){0};
-  return (struct site){.file = caller->file,
-                       .path = source_open(caller->file)->path,
-                       .line = caller->line,
-                       .column = caller->column,
-                       .function = caller->function,
+    return wording_site(&access->site, access->statement);
+  return (struct site){caller->file, source_open(caller->file)->path, caller->line, caller->column,
                        .source = access->call_source};
-}
-
-// clang wraps an outlined body in a second function, and the library adds the directive's line.
-bool wording_repeats_neighbour(const struct frame *frame, const struct frame *end) {
-  const struct frame *callee = frame - 1, *caller = frame + 1 != end ? frame + 1 : NULL;
-  if (frame->symbol && callee->symbol && string_is(frame->function, callee->function))
-    return true;
-  return caller && frame->line && frame->line == caller->line &&
-         string_is(frame->file, caller->file);
-}
-
-const char *wording_action(const struct access *access) {
-  return string_format("%s%s", access->atomic ? "atomic " : "",
-                       string_join(access->action, " by ", access->site.via));
 }
 
 const char *wording_headline(const struct finding *finding) {
@@ -84,31 +67,16 @@ const char *wording_headline(const struct finding *finding) {
   return name ? string_format("%s on `%s`%s", title, name, is_guess ? " (a guess)" : "") : title;
 }
 
-const char *wording_help(const struct finding *finding) {
-  return finding->explanation.cure.text ? NULL : finding->help;
+const char *wording_tally(const struct finding *finding) {
+  const char *tally =
+      string_join(string_counted(finding->count, "report"), ", ", ranks_name(finding->ranks));
+  return finding->library
+             ? string_format("%s; set aside for %s without --strict", tally, finding->library)
+             : tally;
 }
 
-const char *wording_storage(const struct finding *finding) {
-  const struct variable *variable = &finding->variable;
-  const char *size =
-      variable->size ? string_format(" of %s", string_counted(variable->size, "byte")) : "";
-  const char *thread = variable->thread ? variable->thread : "thread";
-  const char *owner = string_after(thread, "thread T") ? thread : string_format("the %s", thread);
-  const struct site origin = wording_site(&variable->allocation, finding->explanation.origin);
-  const char *place = wording_site_place(&origin);
-  if (string_after(variable->name, LIBC_STATE_PREFIX))
-    return "a variable inside libc";
-  if (string_is(variable->storage, "global"))
-    return string_format("a global%s", size);
-  if (string_is(variable->storage, "stack"))
-    return string_format("a variable on the stack of %s", owner);
-  if (string_is(variable->storage, "thread-local"))
-    return string_format("a thread-local variable of %s", owner);
-  if (string_is(variable->storage, "heap"))
-    return string_format("a heap block%s, allocated at %s", size, place);
-  if (string_is(variable->storage, "descriptor"))
-    return string_format("a file descriptor, opened or closed at %s", place);
-  return variable->storage ? string_format("an object%s, made at %s", size, place) : NULL;
+const char *wording_crash(const struct crash *crash) {
+  return string_format("%s: %s", crash->signal ? "crash" : "sanitizer error", crash->description);
 }
 
 const char *wording_place(const struct place *place) {
@@ -154,10 +122,6 @@ const char *wording_profile(timer_list sites) {
                        wording_time(profile_total(sites, true)));
 }
 
-const char *wording_repeat(const struct result *result, long run) {
-  return run >= 0 && run < (long)result->runs.count ? result->runs.items[run].repeat : NULL;
-}
-
 const char *wording_state(enum region_state state) {
   static const char *const phrases[] = {[REGION_SAMPLED] = "sampled",
                                         [REGION_CHECKED] = "checked",
@@ -170,25 +134,24 @@ const char *wording_state(enum region_state state) {
 }
 
 // Among a template's arguments, the first is mostly the kernel or the element's type.
-static const char *instantiation_suffix(const struct place *place) {
+static const char *first_template_argument(const struct place *place) {
   const char *first = string_after(place_instantiation(place), "<");
   int length = 0;
   for (long depth = 0; first && first[length] && (depth || !strchr(",>", first[length])); length++)
     depth += (strchr("<(", first[length]) != NULL) - (strchr(">)", first[length]) != NULL);
-  return length ? string_format(" for %s", short_name_of(string_slice(first, length))) : "";
+  return length ? short_name_of(string_slice(first, length)) : NULL;
 }
 
 static void add_sites_in_state(struct text *line, const struct coverage *coverage,
                                enum region_state state) {
-  long named = 0, count = coverage->in_state[state];
-  if (!count)
-    return;
-  text_add_format(line, "; %ld %s (", count, wording_state(state));
+  string_list names = {0};
   LIST_EACH (site, coverage->sites)
-    if (site->state == state && named++ < MOST_NAMED_SITES)
-      text_add_format(line, "%s%s%s", named > 1 ? ", " : "", wording_place(&site->regions->place),
-                      instantiation_suffix(&site->regions->place));
-  text_add(line, count > MOST_NAMED_SITES ? ", ...)" : ")");
+    if (site->state == state)
+      *LIST_ADD(names) = string_join(wording_place(&site->regions->place), " for ",
+                                     first_template_argument(&site->regions->place));
+  if (names.count)
+    text_add_format(line, "; %ld %s (%s)", coverage->in_state[state], wording_state(state),
+                    names_finish(&names, MOST_NAMED_SITES));
 }
 
 static const char *checked_share(long checked, long executions, const char *noun) {
@@ -199,10 +162,15 @@ static const char *checked_share(long checked, long executions, const char *noun
                        percent > 0 ? "" : "under ", percent > 0 ? percent : 0.1);
 }
 
-// Adds the format, with "2 tasks" for its %s, unless the count is 0.
-static void add_counted(struct text *line, const char *format, long count, const char *noun) {
-  if (count)
-    text_add_format(line, format, string_counted(count, noun));
+// Adds the format, unless the text for it is NULL.
+static void add_known(struct text *line, const char *format, const char *text) {
+  if (text)
+    text_add_format(line, format, text);
+}
+
+// "2 tasks"; NULL for none.
+static const char *any(long count, const char *noun) {
+  return count ? string_counted(count, noun) : NULL;
 }
 
 static void add_stretches(struct text *line, const struct coverage *coverage) {
@@ -228,8 +196,8 @@ const char *wording_coverage(const struct coverage *coverage) {
   add_stretches(&line, coverage);
   for (enum region_state state = REGION_PAUSED; state < REGION_STATES; state++)
     add_sites_in_state(&line, coverage, state);
-  add_counted(&line, "; the share also counts %s that one thread ran",
-              (long)coverage->unshared_loops.count, "loop");
+  add_known(&line, "; the share also counts %s that one thread ran",
+            any((long)coverage->unshared_loops.count, "loop"));
   if (coverage->unlisted)
     text_add_format(&line,
                     "; regions of %s that were never reached cannot be listed, which "
@@ -238,39 +206,18 @@ const char *wording_coverage(const struct coverage *coverage) {
   return text_finish(&line);
 }
 
-static void add_uninstrumented(struct text *line, const struct result *result) {
-  SCOPED struct table seen = {0};
-  LIST_EACH (region, result->regions) {
-    if (region->instrumented || !region->place.module || !region->count)
-      continue;
-    const char *place = wording_place(&region->place);
-    if (!table_mark(&seen, STRING_KEY(place)) || seen.count > MOST_NAMED_REGIONS)
-      continue;
-    text_add(line, seen.count == 1 ? "; not instrumented, so not checked: the region at " : ", ");
-    text_add(line, string_join(place, " in ", region->place.function));
-  }
-  if (seen.count > MOST_NAMED_REGIONS)
-    text_add_format(line, " and %zu more", seen.count - MOST_NAMED_REGIONS);
-}
-
-static void add_regions(struct text *line, const struct result *result, long concurrent) {
-  SCOPED struct table sites = {0};
-  long checked = 0, executions = 0;
-  LIST_EACH (region, result->regions)
-    if (region->instrumented && region->team_size > 1 && region->place.module) {
-      table_mark(&sites, place_digest(DIGEST_START, &region->place));
-      checked += region->checked;
-      executions += region->count;
-    }
+static void add_regions(struct text *line, const struct coverage *coverage, long concurrent) {
+  long sites = coverage_covered(coverage) + coverage->in_state[REGION_PAUSED];
   // A process that was cut short has counts, but perhaps no list of regions.
-  if (sites.count)
-    text_add_format(line, "%s (%s)", string_counted((long)sites.count, "parallel region"),
-                    checked_share(checked, executions, "execution"));
+  if (sites)
+    text_add_format(line, "%s (%s)", string_counted(sites, "parallel region"),
+                    checked_share(coverage->checked_executions, coverage->executions, "execution"));
   else
     text_add_format(line, "at least %s", string_counted(concurrent, "parallel region"));
 }
 
-static void add_extent(struct text *line, const struct result *result) {
+static void add_extent(struct text *line, const struct result *result,
+                       const struct coverage *coverage) {
   struct process total = {0};
   long checked = 0, all = 0;
   LIST_EACH (run, result->runs)
@@ -284,76 +231,74 @@ static void add_extent(struct text *line, const struct result *result) {
       total.largest_team = MAX(total.largest_team, process->largest_team);
     }
   text_add(line, "checked ");
-  add_regions(line, result, total.concurrent);
-  add_counted(line, " and %s", total.tasks, "task");
-  add_counted(line, " with up to %s", total.largest_team, "thread");
+  add_regions(line, coverage, total.concurrent);
+  add_known(line, " and %s", any(total.tasks, "task"));
+  add_known(line, " with up to %s", any(total.largest_team, "thread"));
   text_add_format(line, " in %s",
                   checked == all ? string_counted(all, "process")
                                  : string_format("%ld of %ld processes", checked, all));
-  add_uninstrumented(line, result);
+  string_list places = {0};
+  LIST_EACH (region, result->regions)
+    if (!region->instrumented && region->place.module && region->count)
+      *LIST_ADD(places) =
+          string_join(wording_place(&region->place), " in ", region->place.function);
+  add_known(line, "; not instrumented, so not checked: the region at %s",
+            names_finish(&places, MOST_NAMED_REGIONS));
+  add_stretches(line, coverage);
 }
 
-static void add_titles(struct text *line, finding_list findings, enum kind_role role) {
-  struct text titles = {0};
+// "2 new problems (deadlock, misuse of a lock)", for the new findings of one role that are races or
+// are not; NULL for none.
+static const char *count_new(const struct view *view, finding_list findings, enum kind_role role,
+                             bool are_races, const char *noun) {
+  string_list titles = {0};
   LIST_EACH (finding, findings)
-    if ((*finding)->help && !(*finding)->known && finding_role(*finding) == role &&
-        !string_has(titles.data, (*finding)->title))
-      text_add_item(&titles, ", ", (*finding)->title);
-  if (titles.data)
-    text_add_format(line, " (%s)", text_finish(&titles));
-}
-
-static void add_count(struct text *line, const char *separator, long count, const char *noun,
-                      const struct view *view) {
-  if (count)
-    text_add_item(line, separator,
-                  string_counted(count, view->has_baseline ? string_format("new %s", noun) : noun));
+    if (!(*finding)->known && finding_role(*finding) == role &&
+        finding_is_race(*finding) == are_races)
+      *LIST_ADD(titles) = (*finding)->help ? (*finding)->title : NULL;
+  const char *count =
+      any((long)titles.count, string_join(view->has_baseline ? "new" : NULL, " ", noun));
+  const char *named = names_finish(&titles, SIZE_MAX);
+  return named ? string_format("%s (%s)", count, named) : count;
 }
 
 static const char *describe_findings(const struct view *view) {
   finding_list findings = view->result->findings.reported;
-  long races = view->verdict.new_races, warnings = findings_count_new_warnings(findings);
-  struct text counts = {0};
-  add_count(&counts, "", races, "data race", view);
-  add_count(&counts, " and ", view->verdict.new_others - warnings,
-            races ? "other problem" : "problem", view);
-  add_titles(&counts, findings, ROLE_FAILS_RUN);
-  add_count(&counts, " and ", warnings, "warning", view);
-  add_titles(&counts, findings, ROLE_WARNS);
-  return string_format("found %s", text_finish(&counts));
+  const char *races = count_new(view, findings, ROLE_FAILS_RUN, true, "data race");
+  const char *others =
+      count_new(view, findings, ROLE_FAILS_RUN, false, races ? "other problem" : "problem");
+  const char *warnings = count_new(view, findings, ROLE_WARNS, false, "warning");
+  return string_join(string_join(races, " and ", others), " and ", warnings);
 }
 
-static void add_set_aside(struct text *line, const struct result *result) {
-  struct text libraries = {0};
-  LIST_EACH (finding, result->findings.set_aside)
-    if (!string_has(libraries.data, (*finding)->library))
-      text_add_item(&libraries, ", ", (*finding)->library);
-  if (libraries.data)
-    text_add_format(line, "; %s from inside %s set aside (see --strict)",
-                    string_counted(findings_count_reports(result->findings.set_aside), "report"),
-                    text_finish(&libraries));
+static void add_left_out(struct text *line, const struct view *view) {
+  const struct findings *findings = &view->result->findings;
+  long known = view->verdict.known, set_aside = findings_count_reports(findings->set_aside);
+  LIST_EACH (warning, findings->warnings)
+    known += (*warning)->known;
+  add_known(line, "; the baseline accepts %s", any(known, "known finding"));
+  add_known(line, "; %s suppressed", any(findings->suppressed, "report"));
+  string_list libraries = {0};
+  LIST_EACH (finding, findings->set_aside)
+    *LIST_ADD(libraries) = (*finding)->library;
+  add_known(line, "; %s", any(set_aside, "report"));
+  add_known(line, " from inside %s set aside (see --strict)", names_finish(&libraries, SIZE_MAX));
 }
 
 const char *wording_summary(const struct view *view) {
   const struct verdict *verdict = &view->verdict;
   struct text line = {0};
   if (verdict->outcome == OUTCOME_FINDINGS) {
-    text_add(&line, describe_findings(view));
+    text_add_format(&line, "found %s", describe_findings(view));
   } else if (verdict->outcome >= OUTCOME_FAILED) {
     text_add(&line, verdict->known ? "no new race found: " : "no race found: ");
-    add_extent(&line, view->result);
-    add_stretches(&line, &view->coverage);
+    add_extent(&line, view->result, &view->coverage);
   }
   if (verdict->trouble)
     text_add_item(&line, "; ", verdict->trouble);
-  finding_list warnings = view->result->findings.warnings;
-  long new_warnings = findings_count_new_warnings(warnings);
-  add_count(&line, "; ", new_warnings, "warning", view);
-  add_titles(&line, warnings, ROLE_WARNS);
-  long known = verdict->known + (long)warnings.count - new_warnings;
-  add_counted(&line, "; the baseline accepts %s", known, "known finding");
-  add_counted(&line, "; %s suppressed", view->result->findings.suppressed, "report");
-  add_set_aside(&line, view->result);
+  add_known(&line, "; %s",
+            count_new(view, view->result->findings.warnings, ROLE_WARNS, false, "warning"));
+  add_left_out(&line, view);
   LIST_EACH (limit, view->limits) {
     const char *brief = limit_row(limit_named(limit->id))->brief;
     if (!string_has(line.data, limit->text) && !(brief && string_has(line.data, brief)))
