@@ -43,25 +43,17 @@ static bool cure_between(const struct race *race, const struct node *first,
                          const struct node *second, bool first_writes, struct cure *cure) {
   const struct node *common = node_common(first, second),
                     *later = node_child_toward(common, second);
-  const struct node *construct =
-      directive_around(first, OMP_WORKSHARING | OMP_MASTER | OMP_DISTRIBUTE);
+  const struct node *construct = directive_around(first, OMP_WORKSHARING | OMP_MASTER);
   if (!node_contains(node_child_toward(common, first), construct))
     construct = NULL;
   if (construct && construct->traits & OMP_TEAM)
     return false;
-  if (construct && construct->traits & OMP_WORKSHARING && !(construct->traits & OMP_DISTRIBUTE))
+  if (construct && construct->traits & OMP_WORKSHARING)
     return directive_clause(construct, "nowait") && remove_nowait(race, construct, second, cure);
-  if (construct && construct->traits & OMP_MASTER)
+  if (construct)
     return add_barrier(race, later, cure) &&
            cure_because(cure, "the `%s` at %s has no barrier at its end", directive_name(construct),
                         race_line(race, construct));
-  if (construct)
-    return cure_advise(cure, "barrier",
-                       "end the `teams` region after the `distribute` at %s, and start another",
-                       race_line(race, construct)) &&
-           cure_because(
-               cure,
-               "`distribute` has no barrier at its end, and teams cannot wait for each other");
   const struct node *next = directive_around(second, OMP_WORKSHARING | OMP_MASTER);
   return !first_writes && node_contains(later, next) && add_barrier(race, later, cure) &&
          cure_because(cure, "a thread can enter the `%s` at %s while another still reads at %s",
@@ -75,7 +67,7 @@ bool cure_by_barrier(const struct race *race, struct cure *cure) {
   const struct node *common = node_common(met[0], met[1]);
   const struct node *around = directive_around(common, OMP_CONCURRENT | OMP_MASTER | OMP_GUARD);
   if (common == met[0] || common == met[1] || common->kind == NODE_CHOICE ||
-      (around && around->traits & ~(OMP_TEAM | OMP_TARGET)))
+      (around && around->traits & ~(OMP_PARALLEL | OMP_TARGET)))
     return false;
   size_t first = met[0]->first > met[1]->first;
   struct node *early = node_child_toward(common, met[first]),

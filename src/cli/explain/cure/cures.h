@@ -98,8 +98,6 @@ void changes_finish(struct changes *changes, struct cure *cure);
 // Each of these makes all the changes of a cure.
 void edit_insert_before(struct cure *cure, const struct node *statement, const char *words,
                         bool exact);
-void edit_insert_after(struct cure *cure, const struct node *statement, const char *words,
-                       bool exact);
 // Adds clauses for these names, and takes them out of `shared`.
 void edit_sharing(struct cure *cure, const struct node *directive, string_list names,
                   const char *clauses, bool exact);

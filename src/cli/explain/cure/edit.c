@@ -106,11 +106,6 @@ static void unshare_in(struct changes *changes, const struct token *clause, stri
       remove_tokens(changes, item, item);
 }
 
-static const char *directive_line(const struct node *statement, const char *words) {
-  const char *indent = statement->tree->tokens.fixed_form ? "" : indent_of(statement->first);
-  return string_format("%s%s", indent, directive_text(statement, words));
-}
-
 void change_insert_before(struct changes *changes, const struct node *statement,
                           const char *words) {
   const struct token *first = statement->first;
@@ -118,20 +113,9 @@ void change_insert_before(struct changes *changes, const struct node *statement,
   // Nothing may precede it on its line, not even a comment's end or a conditional sentinel.
   changes->inexact |= start + strspn(start, " \t") != first->start ||
                       (node_is_fortran(statement) && first[-1].kind != TOKEN_BREAK);
+  const char *indent = statement->tree->tokens.fixed_form ? "" : indent_of(first);
   add(changes, first, start, 0,
-      string_format("%s%s", directive_line(statement, words), line_end_of(first)));
-}
-
-void edit_insert_after(struct cure *cure, const struct node *statement, const char *words,
-                       bool exact) {
-  const struct token *last = statement->end - (statement->end[-1].kind == TOKEN_BREAK ? 2 : 1);
-  const char *end = line_start(last) + line_length(last), *rest = last->start + last->length;
-  rest += strspn(rest, " \t");
-  bool ends_line = rest == end || string_after(rest, node_is_fortran(statement) ? "!" : "//");
-  struct changes changes = {statement->tree, .inexact = !exact || !ends_line};
-  add(&changes, last->statement ? last : last - 1, end, 0,
-      string_format("%s%s", line_end_of(last), directive_line(statement, words)));
-  changes_finish(&changes, cure);
+      string_format("%s%s%s", indent, directive_text(statement, words), line_end_of(first)));
 }
 
 // The directive that starts at `sentinel` as it would read, on one line.

@@ -60,19 +60,9 @@ bool cure_by_guard(const struct race *race, struct cure *cure) {
       one->calls[0]->kind == NODE_DIRECTIVE)
     return false;
   const char *guard = guard_of(one), *second = guard_of(other);
-  if (!guard)
+  if (guard == second)
     return false;
   const char *here = race_line(race, one->calls[0]), *there = race_line(race, other->calls[0]);
-  bool is_in_teams = directive_around(side_call_within(one, OMP_TEAM), OMP_TEAMS);
-  if (second && is_in_teams && string_has(guard, "critical"))
-    return cure_advise(cure, "guard", "use `atomic` or a `reduction` in place of the `critical`") &&
-           cure_because(
-               cure, "a `critical` excludes only the threads of one team, and this is in `teams`");
-  if (guard == second)
-    return string_has(guard, "the lock") &&
-           cure_advise(cure, "guard", "make both sides take one and the same lock") &&
-           cure_because(cure, "each holds %s, so that must be a different lock in each thread",
-                        guard);
   if (second)
     return cure_advise(cure, "guard", "guard both sides in the same way") &&
            cure_because(cure, "%s is under %s and %s under %s, which do not exclude each other",

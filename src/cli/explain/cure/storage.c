@@ -87,8 +87,9 @@ static bool cure_static_local(const struct race *race, struct flow flow, struct 
                        "is to start afresh, %s",
                        name, words, undo) &&
            cure_because(cure, "`%s` may carry a value from one call to the next", name);
-  bool is_proved = can_be_threadprivate(race->subject);
-  edit_insert_after(cure, declaration, words, is_proved);
+  bool is_proved = declaration->next && can_be_threadprivate(race->subject);
+  if (is_proved)
+    edit_insert_before(cure, declaration->next, words, true);
   cure_advise(cure, "threadprivate", "declare it `%s`, or %s", words, undo);
   cure_because(cure, "the function's first use of `%s` sets it (line %d)", name,
                flow.first_write->name->line);
