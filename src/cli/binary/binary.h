@@ -62,12 +62,12 @@ struct symbol *binary_function_at(const struct binary *binary, uint64_t address)
 Dwarf *binary_dwarf(const struct binary *binary);
 // The compilation unit that holds an address.
 bool binary_find_unit(const struct binary *binary, uint64_t address, Dwarf_Die *unit);
-// The unit's line table, and in it the number of the first row at or after an address.
-size_t binary_first_row(Dwarf_Die *unit, uint64_t address, Dwarf_Lines **lines);
 // The compiler's name and, from gcc, its flags; or NULL.
 const char *binary_unit_producer(Dwarf_Die *unit);
 // The path of a file that a unit names; NULL for NULL.
 const char *binary_source_path(Dwarf_Die *unit, const char *file);
+// The file, line and column of a row of a unit's line table; all zero for NULL.
+struct frame binary_row_frame(Dwarf_Die *unit, Dwarf_Line *row);
 // One frame for each function that is inlined at an address, innermost first, and then one for the
 // function that holds them. They have the linker's names, and no module.
 frame_list binary_frames(struct binary *binary, uint64_t address);

@@ -35,23 +35,7 @@ const char *binary_source_path(Dwarf_Die *unit, const char *file) {
   return *file != '/' && folder ? path_join(folder, file) : string_keep(file);
 }
 
-size_t binary_first_row(Dwarf_Die *unit, uint64_t address, Dwarf_Lines **lines) {
-  size_t low = 0, high = 0;
-  Dwarf_Addr start;
-  if (dwarf_getsrclines(unit, lines, &high) != 0)
-    *lines = NULL;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (dwarf_lineaddr(dwarf_onesrcline(*lines, middle), &start) == 0 && start < address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
-// libdw takes NULL for a row that is unknown.
-static struct frame frame_of_row(Dwarf_Die *unit, Dwarf_Line *row) {
+struct frame binary_row_frame(Dwarf_Die *unit, Dwarf_Line *row) {
   int line = 0, column = 0;
   dwarf_lineno(row, &line);
   dwarf_linecol(row, &column);
@@ -61,7 +45,7 @@ static struct frame frame_of_row(Dwarf_Die *unit, Dwarf_Line *row) {
 
 // Adds the frames of the inlined functions, and gives the call of the outermost.
 static struct frame add_inlined(frame_list *frames, Dwarf_Die *unit, uint64_t address) {
-  struct frame frame = frame_of_row(unit, dwarf_getsrc_die(unit, address));
+  struct frame frame = binary_row_frame(unit, dwarf_getsrc_die(unit, address));
   SCOPED Dwarf_Die *innermost = NULL;
   SCOPED Dwarf_Die *scopes = NULL;
   Dwarf_Files *files;
@@ -109,19 +93,20 @@ struct place binary_place(struct binary *binary, uint64_t address) {
   return place_of(*frames.items, LIST_LAST(frames)->function);
 }
 
+// Several rows of the line table may share an address, and libdw gives the last.
 struct place binary_entry_place(const struct binary *binary, const struct symbol *function) {
   Dwarf_Die unit;
-  Dwarf_Lines *rows = NULL;
-  Dwarf_Addr start;
-  bool ends;
-  // Several rows of the line table may share an address, and libdw gives the last.
-  size_t i = binary_find_unit(binary, function->start, &unit)
-                 ? binary_first_row(&unit, function->start, &rows)
-                 : 0;
-  for (Dwarf_Line *row;
-       dwarf_lineaddr(row = dwarf_onesrcline(rows, i), &start) == 0 && start == function->start;
-       i++)
-    if (dwarf_lineendsequence(row, &ends) == 0 && !ends)
-      return place_of(frame_of_row(&unit, row), function->name);
+  Dwarf_Lines *rows;
+  size_t count = 0;
+  if (binary_find_unit(binary, function->start, &unit))
+    dwarf_getsrclines(&unit, &rows, &count);
+  for (size_t i = 0; i < count; i++) {
+    Dwarf_Line *row = dwarf_onesrcline(rows, i);
+    Dwarf_Addr start;
+    bool ends;
+    if (dwarf_lineaddr(row, &start) == 0 && start == function->start &&
+        dwarf_lineendsequence(row, &ends) == 0 && !ends)
+      return place_of(binary_row_frame(&unit, row), function->name);
+  }
   return (struct place){0};
 }

@@ -3,6 +3,7 @@
 #include "collect/collect.h"
 
 enum { LONGEST_LINE = 1 << 16, LONGEST_TEXT = 1 << 20, DEEPEST_STACK = 256, MOST_STACKS = 64 };
+enum { RECENT_FRAMES = 4096 };
 
 static const char rule[] = "==================";
 
@@ -16,7 +17,7 @@ struct parser {
   struct site *site; // Where the next frames belong; NULL to pass over them.
   bool in_openmp;
   long left_out;
-  struct table frames; // Most of a log is the same few frames again, so each is parsed once.
+  struct table frames; // Most of a log is the same few frames again, so these are remembered.
 };
 
 static void keep_raw(struct parser *parser, const char *line) {
@@ -119,6 +120,8 @@ static bool is_remark(const char *line, const char *message) {
 
 static void read_frame(struct parser *parser, const char *text) {
   uint64_t key = STRING_KEY(text);
+  if (parser->frames.count > RECENT_FRAMES)
+    table_free(&parser->frames, free);
   if (!table_get(&parser->frames, key))
     *TABLE_AT(&parser->frames, key, struct stack_line) = frame_classify(frame_parse(text));
   const struct stack_line *line = table_get(&parser->frames, key);

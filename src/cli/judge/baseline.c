@@ -29,77 +29,58 @@ static void set_count(struct table *counts, const char *fingerprint, size_t coun
   table_set(counts, STRING_KEY(fingerprint), (void *)count);
 }
 
-static bool has_fingerprinted_access(const struct finding *finding) {
-  LIST_EACH (access, finding->accesses)
-    if (access->fingerprint)
-      return true;
-  return false;
-}
-
-static int compare_strings(const char *one, const char *other) {
+static int compare_strings(const void *left, const void *right) {
+  const char *one = *(const char *const *)left, *other = *(const char *const *)right;
   return strcmp(one ? one : "", other ? other : "");
 }
 
-static int compare_fingerprints(const void *one, const void *other) {
-  return compare_strings(*(const char *const *)one, *(const char *const *)other);
+static int compare_entries(const void *left, const void *right) {
+  const struct baseline_entry *one = left, *other = right;
+  int order = compare_strings(&one->path, &other->path);
+  order = order ? order : compare_strings(&one->function, &other->function);
+  order = order ? order : compare_strings(&one->variable, &other->variable);
+  order = order ? order : compare_strings(one->fingerprints.items, other->fingerprints.items);
+  bool have_calls = one->calls.count && other->calls.count;
+  return order || !have_calls ? order : compare_strings(one->calls.items, other->calls.items);
 }
 
-static int compare_entries(const void *one_entry, const void *other_entry) {
-  const struct baseline_entry *one = one_entry, *other = other_entry;
-  int order = compare_strings(one->path, other->path);
-  order = order ? order : compare_strings(one->function, other->function);
-  order = order ? order : compare_strings(one->variable, other->variable);
-  order = order ? order : compare_fingerprints(one->fingerprints.items, other->fingerprints.items);
-  return order || !one->calls.count || !other->calls.count
-             ? order
-             : compare_fingerprints(one->calls.items, other->calls.items);
-}
-
-static void describe(struct baseline_entry *entry, const struct finding *finding,
-                     const struct regions *regions) {
-  entry->kind = finding->kind;
-  entry->variable = finding->explanation.name ? finding->explanation.name : finding->variable.name;
+// Without the lines that an earlier entry has listed in `seen`.
+static struct baseline_entry entry_of(const struct finding *finding, struct table *seen) {
+  struct baseline_entry entry = {.kind = finding->kind};
+  entry.variable = finding->explanation.name ? finding->explanation.name : finding->variable.name;
+  if (!LIST_FIND(access, finding->accesses, access->fingerprint))
+    *LIST_ADD(entry.fingerprints) = finding->fingerprint;
   LIST_EACH (access, finding->accesses) {
-    const struct site *site = &access->site;
-    if (!entry->path && !entry->function) {
-      entry->path = baseline_path(site->path);
-      entry->function =
-          site->function ? string_trim(site->function, strcspn(site->function, "([<")) : NULL;
-      entry->function = string_is(entry->function, "") ? NULL : entry->function;
+    // Each finding that goes through a helper lists the helper's line.
+    uint64_t key = digest_number(line_key(access), is_in_helper(access) ? (uintptr_t)finding : 0);
+    if (access->fingerprint && table_mark(seen, key))
+      *LIST_ADD(entry.fingerprints) = access->fingerprint;
+    if (access->fingerprint && access->call_fingerprint &&
+        table_mark(seen, digest_number(key, call_key(access))))
+      *LIST_ADD(entry.calls) = access->call_fingerprint;
+    const char *function = access->site.function;
+    if (!entry.path && !entry.function) {
+      entry.path = baseline_path(access->site.path);
+      entry.function = function && strcspn(function, "([<")
+                           ? string_trim(function, strcspn(function, "([<"))
+                           : NULL;
     }
   }
-  baseline_region_describe(entry, finding, regions);
-}
-
-static void add_entries(baseline_entries *entries, finding_list findings,
-                        const struct regions *regions) {
-  SCOPED struct table seen = {0};
-  LIST_EACH (finding, findings) {
-    struct baseline_entry entry = {0};
-    if (!has_fingerprinted_access(*finding))
-      *LIST_ADD(entry.fingerprints) = (*finding)->fingerprint;
-    LIST_EACH (access, (*finding)->accesses) {
-      // Each finding that goes through a helper lists the helper's line.
-      uint64_t key = digest_number(line_key(access), is_in_helper(access) ? (uintptr_t)finding : 0);
-      if (access->fingerprint && table_mark(&seen, key))
-        *LIST_ADD(entry.fingerprints) = access->fingerprint;
-      if (access->fingerprint && access->call_fingerprint &&
-          table_mark(&seen, digest_number(key, call_key(access))))
-        *LIST_ADD(entry.calls) = access->call_fingerprint;
-    }
-    if (!entry.fingerprints.count)
-      continue;
-    LIST_SORT(entry.calls, compare_fingerprints);
-    LIST_SORT(entry.fingerprints, compare_fingerprints);
-    describe(&entry, *finding, regions);
-    *LIST_ADD(*entries) = entry;
-  }
+  LIST_SORT(entry.calls, compare_strings);
+  LIST_SORT(entry.fingerprints, compare_strings);
+  return entry;
 }
 
 baseline_entries baseline_entries_of(const struct result *result) {
   baseline_entries entries = {0};
-  add_entries(&entries, result->findings.reported, &result->regions);
-  add_entries(&entries, result->findings.warnings, &result->regions);
+  SCOPED struct table seen = {0};
+  SCOPED finding_list findings = findings_with_warnings(&result->findings);
+  LIST_EACH (finding, findings) {
+    struct baseline_entry entry = entry_of(*finding, &seen);
+    baseline_region_describe(&entry, *finding, &result->regions);
+    if (entry.fingerprints.count)
+      *LIST_ADD(entries) = entry;
+  }
   LIST_SORT(entries, compare_entries);
   return entries;
 }
@@ -166,23 +147,16 @@ static bool take_allowance(struct matching *matching, const char *fingerprint, u
   return table_mark(&matching->accepted, key);
 }
 
-static bool lists(string_list fingerprints, const char *start) {
-  LIST_EACH (fingerprint, fingerprints)
-    if (string_after(*fingerprint, start))
-      return true;
-  return false;
-}
-
 // Claims each entry that has the helper's line in this region, and cannot be told by its calls.
 static bool claim_entries(struct matching *matching, const struct finding *finding,
                           const struct access *access, const char *line) {
   bool accepted = false;
   LIST_EACH (entry, matching->baseline->entries) {
     struct claim *claim = &matching->claims[entry - matching->baseline->entries.items];
-    bool has_calls =
-        access->call_fingerprint && line == access->fingerprint && lists(entry->calls, line);
+    bool has_calls = access->call_fingerprint && line == access->fingerprint &&
+                     LIST_FIND(call, entry->calls, string_after(*call, line));
     uint64_t region;
-    if (has_calls || !lists(entry->fingerprints, line) ||
+    if (has_calls || !LIST_FIND(known, entry->fingerprints, string_is(*known, line)) ||
         !baseline_region_fits(entry, finding, matching->regions, &region))
       continue;
     claim->region = claim->region ? claim->region : region;
@@ -218,7 +192,7 @@ void baseline_apply(const struct baseline *baseline, struct result *result) {
   for (int pass = 0; pass < 2; pass++)
     LIST_EACH (entry, findings) {
       struct finding *finding = *entry;
-      finding->known = has_fingerprinted_access(finding) ||
+      finding->known = LIST_FIND(access, finding->accesses, access->fingerprint) ||
                        count_of(&baseline->allowances, finding->fingerprint);
       LIST_EACH (access, finding->accesses) {
         access->known = accept_line(&matching, finding, access);
@@ -260,11 +234,8 @@ void baseline_note_unseen(const struct baseline *baseline, struct result *result
   mark_seen(baseline, result->findings.set_aside, &seen);
   long unseen = 0;
   LIST_EACH (entry, baseline->entries) {
-    bool was_seen = false;
-    LIST_EACH (fingerprint, entry->fingerprints)
-      was_seen = was_seen || count_of(&seen, *fingerprint);
-    LIST_EACH (call, entry->calls)
-      was_seen = was_seen || count_of(&seen, *call);
+    bool was_seen = LIST_FIND(line, entry->fingerprints, count_of(&seen, *line)) ||
+                    LIST_FIND(call, entry->calls, count_of(&seen, *call));
     if (was_seen || !baseline_region_was_checked(entry, &result->regions) ||
         unseen++ >= MOST_UNSEEN_NOTES)
       continue;

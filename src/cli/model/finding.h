@@ -24,7 +24,7 @@ typedef LIST(struct job_rank) job_rank_list;
 void ranks_sort(rank_list *ranks);
 // "rank 3", "ranks 0, 1, 4-999" for a sorted list; NULL for an empty one.
 const char *ranks_name(rank_list ranks);
-// "rank 1 of 3 ranks" for the first job size of which a rank is not in the list, or NULL. Sorts it.
+// "rank 1 of 3 ranks" for the first job size of which a rank is not in the list, or NULL.
 const char *ranks_name_missing(job_rank_list present);
 
 // What the sources and the debug information tell about a race: its variable, and what to change.

@@ -35,25 +35,20 @@ const char *ranks_name(rank_list ranks) {
   return ranks.count ? string_join(noun, " ", text_finish(&names)) : NULL;
 }
 
-static int compare_job_ranks(const void *left, const void *right) {
-  const struct job_rank *one = left, *other = right;
-  int order = compare_ranks(&one->job_size, &other->job_size);
-  return order ? order : compare_ranks(&one->rank, &other->rank);
-}
-
 const char *ranks_name_missing(job_rank_list present) {
   enum { LARGEST_JOB = 1 << 24 };
-  LIST_SORT(present, compare_job_ranks);
+  SCOPED struct table seen = {0};
+  LIST_EACH (member, present)
+    table_mark(&seen, digest_number(NUMBER_KEY(member->job_size), member->rank));
   SCOPED rank_list missing = {0};
-  long size = 0;
   LIST_EACH (member, present) {
-    if (missing.count || member->job_size == size)
-      continue;
-    size = member->job_size;
-    for (long rank = 0; rank < size && size <= LARGEST_JOB; rank++)
-      if (!bsearch(&(struct job_rank){size, rank}, present.items, present.count,
-                   sizeof *present.items, compare_job_ranks))
+    long size = member->job_size;
+    bool is_new_job = size <= LARGEST_JOB && table_mark(&seen, NUMBER_KEY(size));
+    for (long rank = 0; is_new_job && rank < size; rank++)
+      if (!table_get(&seen, digest_number(NUMBER_KEY(size), rank)))
         *LIST_ADD(missing) = rank;
+    if (missing.count)
+      return string_format("%s of %ld ranks", ranks_name(missing), size);
   }
-  return missing.count ? string_format("%s of %ld ranks", ranks_name(missing), size) : NULL;
+  return NULL;
 }

@@ -63,18 +63,20 @@ static void describe_access(const struct medium *medium, const struct access *ac
   const struct site site = wording_site(&access->site, access->statement);
   const char *action = string_format("%s%s", access->atomic ? "atomic " : "",
                                      string_join(access->action, " by ", site.via));
-  const char *place =
-      string_join(wording_site_place(&site), " in ", name_function(medium, site.function));
   // The library words what a thread does as the rest of a sentence.
-  if (string_after(access->thread, "OpenMP thread") && !access->size)
+  bool thread_leads = string_after(access->thread, "OpenMP thread") && !access->size;
+  if (thread_leads)
     action = string_format("%s: %s%s,", access->thread,
                            string_has(access->thread, "threads") ? "each " : "", action);
-  else if (in_full)
-    place = string_join(place, ", ", access->thread);
-  const char *text =
-      string_format("%s%s at %s%s", in_full ? "" : "also ", action, place,
-                    access->known && access->fingerprint ? " (in the baseline)" : "");
-  medium->write(&(struct line){LINE_ACCESS, text, action, site});
+  SCOPED struct text text = {0}; // Not pooled, as each finding has lines of its own.
+  text_add_format(&text, "%s%s at ", in_full ? "" : "also ", action);
+  text_add(&text, wording_site_place(&site));
+  if (site.function)
+    text_add_item(&text, " in ", name_function(medium, site.function));
+  if (access->thread && in_full && !thread_leads)
+    text_add_item(&text, ", ", access->thread);
+  text_add(&text, access->known && access->fingerprint ? " (in the baseline)" : "");
+  medium->write(&(struct line){LINE_ACCESS, text.data, action, site});
   if (access->statement.text)
     quote(medium, access->statement.file, access->statement.line, access->statement.text);
   else

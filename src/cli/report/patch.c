@@ -1,9 +1,11 @@
 #include "report/report.h"
 
+// The file as it is found now, which may be in another checkout than the run's.
 static const char *file_of(const struct edit *edit) {
   if (!edit->file || !edit->path || *edit->path == '/')
     return edit->path;
-  const char *in_root = path_join(source_root(), edit->path), *as_built = path_resolve(edit->file);
+  const char *in_root = path_join(source_root(), edit->path),
+             *as_built = path_resolve(source_locate(edit->file));
   return as_built && !path_is_file(in_root) ? as_built : in_root;
 }
 
@@ -26,12 +28,9 @@ static const char *patch_folder_for(finding_list findings) {
         return source_root();
       while (!patch_folder_name(common, edit))
         common = path_folder(common);
-      // Such a path is relative to the work tree that holds the file.
-      if (file != edit->path && string_ends(file, edit->path)) {
-        const char *tree = string_slice(file, strlen(file) - strlen(edit->path) - 1);
-        outermost_tree =
-            !outermost_tree || path_below(tree, outermost_tree) ? tree : outermost_tree;
-      }
+      const char *tree = source_work_tree_around(path_folder(file));
+      if (tree && (!outermost_tree || path_below(tree, outermost_tree)))
+        outermost_tree = tree;
     }
   return outermost_tree ? outermost_tree : common;
 }
@@ -61,13 +60,6 @@ static uint64_t line_key(const struct edit *edit) {
   return digest_number(STRING_KEY(edit->path), edit->line);
 }
 
-// The file as it is found now, which may be in another checkout than the run's.
-static const struct source *source_of(const struct edit *edit) {
-  const struct source *source = source_open(edit->file);
-  return string_is(source->path, edit->path) && source->contents.length ? source
-                                                                        : source_open(edit->path);
-}
-
 // NULL if the edit can be made.
 static const char *obstacle_to(const struct edit *edit, const char *folder,
                                const struct table *taken) {
@@ -75,7 +67,7 @@ static const char *obstacle_to(const struct edit *edit, const char *folder,
     return "the saved edit is incomplete";
   if (!patch_folder_name(folder, edit))
     return "its file is not below the source root; see --source-root";
-  if (!string_is(source_line(source_of(edit), edit->line), edit->before))
+  if (!string_is(source_line(source_open(file_of(edit)), edit->line), edit->before))
     return "its file has changed or is missing";
   const struct edit *other = table_get(taken, line_key(edit));
   return other && other->after != edit->after ? "another cure changes the same line" : NULL;
@@ -161,7 +153,7 @@ static size_t write_hunk(FILE *stream, const struct edit *const *edits, size_t c
   while (taken < count && edits[taken]->path == edits[0]->path &&
          edits[taken]->line - edits[taken - 1]->line <= 2L * CONTEXT_LINES)
     added += lines_added(edits[taken++]);
-  const struct source *source = source_of(edits[0]);
+  const struct source *source = source_open(file_of(edits[0]));
   long first = MAX(edits[0]->line - CONTEXT_LINES, 1);
   long last = MIN(edits[taken - 1]->line + CONTEXT_LINES, (long)source->line_starts.count);
   fprintf(stream, "@@ -%ld,%ld +%ld,%ld @@\n", first, last - first + 1, first + *shift,

@@ -63,11 +63,13 @@ static json_t *physical_location(const struct site *site) {
 static struct text sentences;
 static json_t *related;
 
+static const char *capitalized(const char *text) {
+  return *text ? string_format("%c%s", toupper((unsigned char)*text), text + 1) : text;
+}
+
 static void add_sentence(const char *text) {
-  const char *end = string_ends(text, ".") ? "" : ".";
-  if (*text)
-    text_add_item(&sentences, " ",
-                  string_format("%c%s%s", toupper((unsigned char)*text), text + 1, end));
+  text_add_item(&sentences, " ", capitalized(text));
+  text_add(&sentences, string_ends(text, ".") ? "" : ".");
 }
 
 static const char *link_to(const char *label, const struct site *site) {
@@ -150,24 +152,17 @@ static json_t *sarif_result(const struct view *view, const struct finding *findi
       accepted, "fixes", fixes(&finding->explanation.cure));
 }
 
-static json_t *rule(const struct kind_row *kind, const char *title) {
-  return json_pack("{so so so so s{ss} s{s[ss]}}", "id", json_text(kind->id), "shortDescription",
-                   message(title), "fullDescription", message(kind->rule), "help",
-                   message(kind->help), "defaultConfiguration", "level",
-                   kind->role == ROLE_WARNS ? "warning" : "error", "properties", "tags",
-                   "correctness", "concurrency");
-}
-
 static json_t *rule_of(const struct finding *finding) {
-  const struct kind_row *kind = finding_kind(finding);
-  if (kind)
-    return rule(kind, string_format("%c%s", toupper(*kind->title), kind->title + 1));
   const char *title = string_format("%.500s", *finding->title ? finding->title : finding->kind);
-  struct kind_row rarer = {.id = finding->kind,
-                           .role = finding_role(finding),
-                           .rule = string_format("ThreadSanitizer's log shows: %s.", title),
-                           .help = "Run archer with --raw to see the sanitizer's own text."};
-  return rule(&rarer, title);
+  const struct kind_row rarer = {.title = title,
+                                 .rule = string_format("ThreadSanitizer's log shows: %s.", title),
+                                 .help = "Run archer with --raw to see the sanitizer's own text."};
+  const struct kind_row *kind = finding_kind(finding) ? finding_kind(finding) : &rarer;
+  return json_pack("{so so so so s{ss} s{s[ss]}}", "id", json_text(finding->kind),
+                   "shortDescription", message(capitalized(kind->title)), "fullDescription",
+                   message(kind->rule), "help", message(kind->help), "defaultConfiguration",
+                   "level", finding->warning ? "warning" : "error", "properties", "tags",
+                   "correctness", "concurrency");
 }
 
 static json_t *rules(finding_list findings) {

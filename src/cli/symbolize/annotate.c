@@ -18,29 +18,7 @@ static struct construct construct_around(const struct frame *frame, const struct
   return (struct construct){0};
 }
 
-// gcc's sanitizer leaves `../src/a.c` relative to the folder that it was compiled in.
-static const char *absolute_file(const struct frame *frame) {
-  static struct table known;
-  uint64_t key =
-      digest_number(digest_string(STRING_KEY(frame->file), frame->module), frame->offset);
-  const char *file = table_get(&known, key);
-  if (!file) {
-    struct binary *binary = binary_open(frame->module);
-    Dwarf_Die unit;
-    if (binary && binary_find_unit(binary, frame->offset, &unit))
-      file = binary_source_path(&unit, frame->file);
-    file = memory_check(strdup(file && access(file, R_OK) == 0 ? file : frame->file));
-    table_set(&known, key, (void *)file);
-  }
-  return string_keep(file);
-}
-
 void annotate_site(struct site *site) {
-  LIST_EACH (frame, site->stack) {
-    if (frame->file && *frame->file != '/' && frame->module)
-      frame->file = absolute_file(frame);
-    moved_source_find(frame);
-  }
   const struct frame *frame = site_frame(site);
   if (!frame)
     return;

@@ -78,6 +78,17 @@ static void rename_function(struct frame *frame) {
   frame->function = string_format("%s%s[OpenMP %s]", parent, *parent ? " " : "", role);
 }
 
+// gcc's sanitizer leaves `../src/a.c` relative to the folder that it was compiled in.
+static void find_file(struct frame *frame) {
+  bool is_relative = frame->file && *frame->file != '/' && frame->module;
+  const struct binary *binary = is_relative ? binary_open(frame->module) : NULL;
+  Dwarf_Die unit;
+  if (binary && binary_find_unit(binary, frame->offset, &unit) &&
+      path_is_file(binary_source_path(&unit, frame->file)))
+    frame->file = binary_source_path(&unit, frame->file);
+  moved_source_find(frame);
+}
+
 struct stack_line frame_classify(struct frame frame) {
   if (is_sanitizer(&frame)) {
     frame.function = name_of_intercepted(frame.function);
@@ -87,7 +98,10 @@ struct stack_line frame_classify(struct frame frame) {
     return (struct stack_line){CODE_OF_OPENMP, frame};
   rename_function(&frame);
   frame.system = is_standard_library(&frame);
-  return (struct stack_line){is_plumbing(&frame) ? CODE_OF_PLUMBING : CODE_OF_USER, frame};
+  if (is_plumbing(&frame))
+    return (struct stack_line){CODE_OF_PLUMBING, frame};
+  find_file(&frame);
+  return (struct stack_line){CODE_OF_USER, frame};
 }
 
 void frame_add_to_site(struct site *site, const struct stack_line *line) {

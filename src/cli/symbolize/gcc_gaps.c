@@ -39,7 +39,7 @@ static bool assigns_shared_array(const struct node *statement) {
 }
 
 // A copy that gcc leaves to libc, or makes a plain assignment of, is checked by a call.
-static bool is_unchecked(const char *file, int line, bool has_call) {
+static bool is_unchecked(const char *file, long line, bool has_call) {
   static const char *const copies[] = {"__builtin_mem", "__builtin_strcpy", "__builtin_strncpy",
                                        "__builtin_bzero", NULL};
   const char *text = source_line(source_open(file), line);
@@ -50,10 +50,8 @@ static bool is_unchecked(const char *file, int line, bool has_call) {
   return is_vector_access(text) || (!has_call && string_has_any(text, copies));
 }
 
-static uint64_t key_of_row(Dwarf_Line *row, int *line) {
-  *line = 0;
-  dwarf_lineno(row, line);
-  return digest_number(STRING_KEY(dwarf_linesrc(row, NULL, NULL)), *line);
+static uint64_t key_of(struct frame line) {
+  return digest_number(STRING_KEY(line.file), line.line);
 }
 
 void gcc_gaps_add(string_list *gaps, struct binary *binary, const struct symbol *function,
@@ -61,28 +59,24 @@ void gcc_gaps_add(string_list *gaps, struct binary *binary, const struct symbol 
   // The check of a plain read may be for no more than the copy's address.
   static const char *const checked[] = {"__tsan_write", "_range", "__tsan_atomic", "mem", "str",
                                         "_gfortran_",   NULL};
+  uint64_t end = function->start + function->size;
   SCOPED struct table calling = {0};
-  SCOPED struct table seen = {0};
-  int line;
-  for (struct call call = {.from = function->start};
-       machine_next_call(binary, &call, function->start + function->size);)
+  for (struct call call = {.from = function->start}; machine_next_call(binary, &call, end);)
     if (string_has_any(call.callee, checked))
-      table_mark(&calling, key_of_row(dwarf_getsrc_die(unit, call.start), &line));
-  Dwarf_Lines *rows;
-  Dwarf_Addr start, end;
-  for (size_t i = binary_first_row(unit, function->start, &rows);
-       dwarf_lineaddr(dwarf_onesrcline(rows, i), &start) == 0 &&
-       dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &end) == 0 &&
-       start - function->start < function->size;
-       i++) {
-    const char *file = dwarf_linesrc(dwarf_onesrcline(rows, i), NULL, NULL);
-    uint64_t key = key_of_row(dwarf_onesrcline(rows, i), &line);
-    if (!file || start == end || !table_mark(&seen, key) ||
-        !is_unchecked(binary_source_path(unit, file), line, table_get(&calling, key)))
+      table_mark(&calling, key_of(binary_row_frame(unit, dwarf_getsrc_die(unit, call.start))));
+  SCOPED struct table seen = {0};
+  for (uint64_t at = function->start; at < end; at++) {
+    Dwarf_Line *row = dwarf_getsrc_die(unit, at);
+    if (!table_mark(&seen, NUMBER_KEY((uintptr_t)row)))
       continue;
-    const char *inlined = binary_place(binary, start).function;
-    *LIST_ADD(*gaps) =
-        string_after(inlined, "_m") ? inlined : string_format("%s:%d", path_name(file), line);
+    struct frame line = binary_row_frame(unit, row);
+    if (!line.file || !table_mark(&seen, key_of(line)) ||
+        !is_unchecked(line.file, line.line, table_get(&calling, key_of(line))))
+      continue;
+    const char *inlined = binary_place(binary, at).function;
+    *LIST_ADD(*gaps) = string_after(inlined, "_m")
+                           ? inlined
+                           : string_format("%s:%ld", path_name(line.file), line.line);
   }
 }
 
