@@ -14,6 +14,15 @@ enum mark_kind {
   MARK_ITERATION_ACCESS, // a `struct iteration_mark`: the address and the size
   MARK_MAPPING, // a `struct iteration_mark` with one bit: the value; see the plugin's uniformity.h
   MARK_THREAD_LOCAL, // a function that uses a thread-local variable begins
+  // Each of the rest is a `struct variable_mark`.
+  MARK_PRIVATE_COPY,        // its address and size, as its life begins; the library fills it
+  MARK_LOCAL_TABLE,         // the same, for an array that is not to be filled
+  MARK_PATTERN_READ,        // the address of a read that has found UNSET_PATTERN
+  MARK_PATTERN_WRITTEN,     // the address to which the program itself has written that value
+  MARK_UNSET_ORIGINAL,      // a thread is about to combine into an original that nothing has set
+  MARK_TABLE_ACCESS,        // the address, the table's size or 0, and the table's start
+  MARK_THREADPRIVATE_READ,  // the address, the size, and the start of the thread's copy
+  MARK_THREADPRIVATE_WRITE, // the last of those
   MARK_KINDS,
 };
 
@@ -48,4 +57,17 @@ struct iteration_mark {
   bool has_chunks, has_constant_count; // of the loop
   bool writes;
   uint64_t mappings;
+};
+
+// What unset memory is filled with. It is a NaN as a float and, twice over, as a double; it is no
+// address; and as a loop's bound it is negative.
+#define UNSET_PATTERN UINT64_C(0xfffda5c3fffda5c3)
+
+struct variable_mark {
+  struct mark_site site;
+  uint16_t visits; // the library's
+  // For a read, whether the pattern cannot be there by chance. For an access to a table, whether that
+  // is a local one. For a threadprivate variable, a hash of its symbol.
+  uint32_t fact;
+  char name[64];
 };

@@ -8,8 +8,16 @@ namespace archer {
 // table.cpp. Before any optimization: the facts about constructs, their variables, and accesses.
 class Constructs;
 void writeFacts(Module &module, const Constructs &constructs);
+// Null for a file that cannot be read, and for the system's headers, which nobody edits.
+std::unique_ptr<MemoryBuffer> readSource(const Module &module, const DIFile &file);
 // After inlining: that the function has the plugin's checks, and where it starts regions.
 void recordSites(Function &function);
+
+// sharing/: marks for the checks of data sharing.
+void markThreadprivates(Module &module, Constructs &constructs);
+void markThreadTables(Module &module, Constructs &constructs);
+void markUnsetCopies(Module &module, Constructs &constructs);
+void markUnsetOriginals(Module &module, Constructs &constructs);
 
 // lanes.cpp: has each access of a `simd` loop leave a mark.
 void markLanes(Function &function);

@@ -177,6 +177,12 @@ struct DescribePass : PassInfoMixin<DescribePass> {
     if (!isSecondPass) {
       Constructs constructs(module);
       writeFacts(module, constructs);
+      if (runsInFlang() || any_of(module, isSanitized)) {
+        markThreadprivates(module, constructs);
+        markThreadTables(module, constructs);
+        markUnsetCopies(module, constructs);
+        markUnsetOriginals(module, constructs);
+      }
     }
     auto &ofFunctions = manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
     for (Function &function : make_filter_range(module, isSanitized)) {

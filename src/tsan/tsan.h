@@ -74,7 +74,10 @@ void tsan_forget(const void *start, size_t size);
 
 /* Has `listener` called before each block is freed. Returns false if that cannot be. */
 bool tsan_listen_to_free(void (*listener)(const volatile void *block));
+// 0 unless a heap block starts there.
 size_t tsan_block_size(const volatile void *block);
+// Where a heap block was allocated, innermost first. Returns the number of frames.
+size_t tsan_allocation_stack(const void *block, const void **frames, size_t most);
 
 /* Drops the access history of the whole process, and the memory that held it. */
 void tsan_forget_everything(void);

@@ -97,7 +97,7 @@ static const char *name_storage(const struct variable *variable, const char *pla
   const char *thread = variable->thread ? variable->thread : "thread";
   const char *owner = string_after(thread, "thread T") ? thread : string_format("the %s", thread);
   if (string_after(variable->name, LIBC_STATE_PREFIX))
-    return "a variable inside libc";
+    return "the hidden state of a library";
   if (string_is(variable->storage, "global"))
     return string_format("a global%s", size);
   if (string_is(variable->storage, "stack"))

@@ -3,16 +3,6 @@
 namespace archer {
 namespace {
 
-// Without typedefs and qualifiers.
-const DIType *plainType(const DIType *type) {
-  while (auto *derived = dyn_cast_or_null<DIDerivedType>(type)) {
-    if (derived->getSizeInBits() || derived->getTag() == dwarf::DW_TAG_reference_type)
-      break;
-    type = derived->getBaseType();
-  }
-  return type;
-}
-
 uint64_t sizeOfType(const DIVariable *variable) {
   const DIType *type = plainType(variable->getType());
   return type && type->getSizeInBits() ? type->getSizeInBits() / 8 : UINT64_MAX;
@@ -86,11 +76,25 @@ SmallVector<Declaration> declarationsIn(Function &function) {
     } else if (expression->getNumElements() || !isa_and_nonnull<AllocaInst, Argument>(address)) {
       return;
     }
-    if (address && address->getType()->isPointerTy() && seen.insert(address).second)
-      declarations.push_back({variable, address, sizeOfType(variable)});
+    if (!address || !address->getType()->isPointerTy() || !seen.insert(address).second)
+      return;
+    // flang 19 describes a derived type as an integer, so the slot knows better.
+    auto *slot = dyn_cast<AllocaInst>(address);
+    auto size = slot ? slot->getAllocationSize(function.getParent()->getDataLayout())
+                     : TypeSize::getFixed(sizeOfType(variable));
+    declarations.push_back({variable, address, size ? size->getKnownMinValue() : UINT64_MAX});
   };
   visitDeclarations(function, add);
   return declarations;
+}
+
+const DIType *plainType(const DIType *type) {
+  while (auto *derived = dyn_cast_or_null<DIDerivedType>(type)) {
+    if (derived->getSizeInBits() || derived->getTag() == dwarf::DW_TAG_reference_type)
+      break;
+    type = derived->getBaseType();
+  }
+  return type;
 }
 
 bool isFromFlang(const Module &module) {
@@ -250,6 +254,11 @@ void Constructs::trace(const Declaration &declaration, const AddressUses &uses,
       trace(declaration, *use.inner, steps);
       steps.pop_back();
     }
+}
+
+const Construct *Constructs::outlinedAs(const Function &function) const {
+  auto within = byFunction.lookup(&function);
+  return !within.empty() && within[0]->start ? within[0] : nullptr;
 }
 
 StringRef Constructs::rootName(const Value *pointer) const {

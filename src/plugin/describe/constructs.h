@@ -13,6 +13,9 @@ namespace archer {
 // Whether the compiler made the function out of a construct.
 bool isOutlined(const Function &function);
 
+// Unoptimized code keeps each parameter in a stack slot. Gives the store, if it is the only one.
+const StoreInst *onlyStoreTo(const Value *slot);
+
 struct AddressUse;
 
 // What happens to a value from some point on, until all of the variable is written.
@@ -83,6 +86,9 @@ accumulation accumulationOf(ArrayRef<const AddressUse *> uses, uint64_t size, bo
 
 // constructs.cpp: the constructs, and the variables that they use.
 
+// Without typedefs and qualifiers.
+const DIType *plainType(const DIType *type);
+
 struct Declaration {
   const DIVariable *debug;
   Value *address; // A stack slot, a global, a Fortran dummy argument, or a task's copy.
@@ -128,6 +134,9 @@ class Constructs {
 public:
   explicit Constructs(Module &module);
   const std::deque<Construct> &all() const { return constructs; }
+  // The region or task whose body is this function; or null.
+  const Construct *outlinedAs(const Function &function) const;
+  const AddressUses &usesOf(Value *address) { return finder.of(address); }
   // The name of the variable from which an address is reached, through members, elements, pointers
   // and calls such as `operator[]`; or empty.
   StringRef rootName(const Value *pointer) const;

@@ -11,6 +11,8 @@ namespace archer {
 enum class MarkRole {
   // The library only takes note. The mark is left out of unchecked clones, and checks move past it.
   Passive,
+  // The same, but the library may write to the object at the address.
+  Filling,
   // The library may answer, or change how the thread is checked. The mark is made in unchecked code
   // too, and divides the code around it as a synchronization does, so it must not be in a hot loop.
   Active,
@@ -25,6 +27,14 @@ CallInst *addMark(IRBuilder<> &builder, MarkRole role, ArrayRef<uint8_t> known,
 template <typename Known> ArrayRef<uint8_t> bytesOf(const Known &known) {
   return {reinterpret_cast<const uint8_t *>(&known), sizeof known};
 }
+
+// A passive or filling mark whose site is a `struct variable_mark`.
+void addVariableMark(IRBuilder<> &builder, mark_kind kind, StringRef name, uint32_t fact,
+                     Value *address, Value *value = nullptr, Value *other = nullptr);
+
+// Emits a block before `before` that runs only the first time in each call of the function, and
+// returns its end. The optimizer can peel that off a loop, which it may then still vectorize.
+Instruction *onFirstVisit(Instruction *before);
 
 void markNotCaptured(Function &function, unsigned parameter);
 

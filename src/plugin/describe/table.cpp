@@ -66,18 +66,12 @@ public:
   std::set<std::string> records;
 
 private:
-  // 0 for a file that cannot be read, and for the system's headers, which nobody edits.
+  // 0 where readSource gives nothing.
   uint64_t digestOf(const DIFile *file) {
     auto [entry, isNew] = digests.try_emplace(file, 0);
-    std::string path = isNew && file ? unmapped(module, pathOfFile(*file)) : "";
-    if (path.empty() || StringRef(path).contains("/include/c++/") ||
-        !path.rfind("/usr/include/", 0))
-      return entry->second;
-    if (auto contents = sys::fs::is_regular_file(path)
-                            ? MemoryBuffer::getFile(path)
-                            : std::make_error_code(std::errc::io_error)) {
+    if (auto contents = isNew && file ? readSource(module, *file) : nullptr) {
       entry->second = 0xcbf29ce484222325;
-      for (unsigned char byte : (*contents)->getBuffer())
+      for (unsigned char byte : contents->getBuffer())
         entry->second = (entry->second ^ byte) * 0x100000001b3;
     }
     return entry->second;
@@ -152,6 +146,16 @@ void emitSite(IRBuilder<> &builder, site_kind kind, const Twine &start, const DI
 }
 
 } // namespace
+
+std::unique_ptr<MemoryBuffer> readSource(const Module &module, const DIFile &file) {
+  std::string path = unmapped(module, pathOfFile(file));
+  bool isSystems =
+      StringRef(path).contains("/include/c++/") || StringRef(path).starts_with("/usr/include/");
+  if (isSystems || !sys::fs::is_regular_file(path))
+    return nullptr;
+  auto contents = MemoryBuffer::getFile(path);
+  return contents ? std::move(*contents) : nullptr;
+}
 
 void writeFacts(Module &module, const Constructs &constructs) {
   std::string text;

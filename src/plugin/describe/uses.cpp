@@ -1,4 +1,5 @@
 #include "describe/constructs.h"
+#include "describe/marks.h"
 
 namespace archer {
 namespace {
@@ -6,21 +7,6 @@ namespace {
 constexpr size_t DeepestCall = 12;
 // `__kmpc_fork_call(ident, count, function, values...)` calls `function(thread, bound, values...)`.
 constexpr unsigned ForkedFunction = 2, TaskEntry = 5;
-
-// Unoptimized code keeps each parameter in a stack slot. Gives the store, if it is the only one.
-const StoreInst *onlyStoreTo(const Value *slot) {
-  const StoreInst *only = nullptr;
-  if (!isa<AllocaInst>(slot))
-    return nullptr;
-  for (const User *user : slot->users()) {
-    auto *store = dyn_cast<StoreInst>(user);
-    if (store && !only && store->getValueOperand() != slot)
-      only = store;
-    else if (!isa<LoadInst>(user))
-      return nullptr;
-  }
-  return only;
-}
 
 // Whether a value is the record in which a region's or a task's body finds its shared variables.
 bool isCaptureRecord(const Value *value, const Function &body, bool isTaskEntry) {
@@ -55,6 +41,20 @@ CallBase *receiverOf(Value *record) {
 }
 
 } // namespace
+
+const StoreInst *onlyStoreTo(const Value *slot) {
+  const StoreInst *only = nullptr;
+  if (!isa<AllocaInst>(slot))
+    return nullptr;
+  for (const User *user : slot->users()) {
+    auto *store = dyn_cast<StoreInst>(user);
+    if (store && !only && store->getValueOperand() != slot)
+      only = store;
+    else if (!isa<LoadInst>(user) && !cast<Instruction>(user)->isLifetimeStartOrEnd())
+      return nullptr;
+  }
+  return only;
+}
 
 bool isOutlined(const Function &function) {
   StringRef name = function.getName();
@@ -156,7 +156,7 @@ void UseFinder::follow(Value *pointer, bool atStart, AddressUses &uses) {
         continue;
       }
       for (User *load : store->getPointerOperand()->users())
-        if (load != store)
+        if (isa<LoadInst>(load))
           follow(load, atStart, uses);
     } else if (at->isAtomic() || at->isVolatile()) {
       uses.list.push_back({AddressUse::MayReadAndWrite, at});
@@ -165,7 +165,7 @@ void UseFinder::follow(Value *pointer, bool atStart, AddressUses &uses) {
       uses.list.push_back({store ? AddressUse::Writes : AddressUse::Reads, at, atStart * bytes});
     } else if (!call || !call->isArgOperand(&use)) {
       uses.list.push_back({AddressUse::Escapes, at});
-    } else if (!call->isLifetimeStartOrEnd()) {
+    } else if (!call->isLifetimeStartOrEnd() && !isMark(*call)) {
       uses.list.push_back(useByCall(*call, call->getArgOperandNo(&use), atStart));
     }
   }

@@ -1,5 +1,6 @@
 // The functions of libc that keep state between calls. The library has each write a global that is
-// named after its state, unless TSan sees the buffer that the function returns.
+// named after its state, unless TSan sees the buffer that the function returns. Libraries that are
+// unsafe for threads have such a global too.
 #include "explain/cure/cures.h"
 
 // Any other state is that of one function, NAME, which has a NAME_r.
@@ -14,6 +15,10 @@ static const struct family {
     {"l64a", "l64a", "put the call and the use of its result in a `critical`"},
 };
 
+static bool is_in_unsafe_library(const struct finding *finding) {
+  return string_is(finding->variable.name, LIBC_STATE_PREFIX "library");
+}
+
 static const char *state_of(const struct finding *finding) {
   const char *name = finding->variable.name;
   if (string_is(name, "signgam") || string_is(name, "__signgam"))
@@ -24,7 +29,7 @@ static const char *state_of(const struct finding *finding) {
     const char *callee = site->via || !site->stack.count ? site->via : site->stack.items->function;
     bool has_buffer =
         string_is_any(callee, STRING_ARRAY("localtime", "gmtime", "ctime", "asctime"));
-    if (has_buffer && string_is(access->action, "write"))
+    if ((has_buffer && string_is(access->action, "write")) || is_in_unsafe_library(finding))
       return callee;
   }
   return string_after(name, LIBC_STATE_PREFIX);
@@ -48,6 +53,11 @@ bool cure_libc_state(const struct race *race, struct cure *cure) {
   const char *function = libc_state_function(race);
   if (!function)
     return false;
+  if (is_in_unsafe_library(race->finding))
+    return cure_advise(cure, "critical",
+                       "put all such calls into this library in one named `critical`") &&
+           cure_because(cure, "`%s` is not thread-safe: its library allows one thread at a time",
+                        function);
   const char *instead = family_of(state_of(race->finding)).instead;
   cure_advise(
       cure, "reentrant", "%s",

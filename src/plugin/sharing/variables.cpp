@@ -1,0 +1,157 @@
+#include "sharing/variables.h"
+
+namespace archer {
+namespace {
+
+// Whether the creator of a task touches a member of the task's record of copies.
+bool isInitializedByCreator(const GetElementPtrInst &member, const Function &creator) {
+  return any_of(instructions(creator), [&](const Instruction &each) {
+    auto *other = dyn_cast<GetElementPtrInst>(&each);
+    return other && other->getSourceElementType() == member.getSourceElementType() &&
+           other->getOperand(other->getNumIndices()) == member.getOperand(2);
+  });
+}
+
+// clang's task learns where its copies are from a function that stores the address of each member
+// of that record through one of its parameters. An untied task does so again whenever it resumes.
+bool startsUnsetInTask(const LoadInst &copy, const CallBase &allocation) {
+  enum { Flags = 2, Entry = 5, IsTied = 1, MapFunction = 3 };
+  auto *flags = dyn_cast<ConstantInt>(allocation.getArgOperand(Flags));
+  const Function *map = nullptr;
+  for (const Instruction &each : instructions(cast<Function>(allocation.getArgOperand(Entry))))
+    if (calleeName(&each).starts_with(".omp_outlined."))
+      map = dyn_cast<Function>(each.getOperand(MapFunction));
+  auto asks = find_if(copy.getPointerOperand()->uses(),
+                      [](const Use &use) { return isa<CallInst>(use.getUser()); });
+  if (!map || (flags && !(flags->getZExtValue() & IsTied)) ||
+      copy.getParent() != &copy.getFunction()->front())
+    return false;
+  return any_of(instructions(map), [&](const Instruction &each) {
+    auto *member = isa<StoreInst>(each) ? dyn_cast<GetElementPtrInst>(each.getOperand(0)) : nullptr;
+    auto *through = member ? dyn_cast<LoadInst>(each.getOperand(1)) : nullptr;
+    const StoreInst *parameter = through ? onlyStoreTo(through->getPointerOperand()) : nullptr;
+    return parameter && asks != copy.getPointerOperand()->use_end() &&
+           parameter->getValueOperand() == map->getArg(asks->getOperandNo()) &&
+           !isInitializedByCreator(*member, *allocation.getFunction());
+  });
+}
+
+// 0 if the variable is no copy.
+unsigned directiveOfCopy(const Declaration &variable, ArrayRef<Declaration> ofFunction,
+                         const Constructs &constructs) {
+  auto *local = cast<DILocalVariable>(variable.debug);
+  auto *place = dyn_cast<Instruction>(variable.address);
+  if (!place || local->isParameter() || local->getName().starts_with("."))
+    return 0;
+  const Construct *body = constructs.outlinedAs(*place->getFunction());
+  if (auto *inTask = dyn_cast<LoadInst>(place))
+    return body && body->kind == CONSTRUCT_TASK && startsUnsetInTask(*inTask, *body->start)
+               ? body->line
+               : 0;
+  // clang calls a copy artificial, and gives it a scope of its own unless the construct is outlined.
+  if (auto *scope = dyn_cast<DILexicalBlock>(local->getScope()); scope && local->isArtificial())
+    return scope->getLine();
+  // flang declares the original again, with its line.
+  if (body)
+    return local->getLine() < body->line ? body->line : 0;
+  auto *first = find_if(ofFunction, [&](const Declaration &each) { return each.debug == local; });
+  return first->address != variable.address ? local->getLine() : 0;
+}
+
+// flang does not declare its copy of a module's or a saved variable, but gives it the original's
+// line. The name is unknown if that line has several.
+const DILocalVariable *describeCopyOfGlobal(const AllocaInst &slot) {
+  const DILocation *place = slot.getDebugLoc();
+  SmallVector<const DIVariable *, 1> originals;
+  for (const GlobalVariable &global : slot.getModule()->globals()) {
+    SmallVector<DIGlobalVariableExpression *, 1> described;
+    global.getDebugInfo(described);
+    if (global.getValueType() == slot.getAllocatedType() && !described.empty() &&
+        described[0]->getVariable()->getLine() == place->getLine())
+      originals.push_back(described[0]->getVariable());
+  }
+  if (originals.empty())
+    return nullptr;
+  return DILocalVariable::get(slot.getContext(), place->getScope(),
+                              originals.size() == 1 ? originals[0]->getName() : "", nullptr, 0,
+                              originals[0]->getType(), 0, DINode::FlagZero, 0, nullptr);
+}
+
+} // namespace
+
+SmallVector<PrivateCopy> privateCopiesIn(Function &function, const Constructs &constructs) {
+  SmallVector<PrivateCopy> copies;
+  SmallVector<Declaration> declarations = declarationsIn(function);
+  for (const Declaration &variable : declarations)
+    if (unsigned line = directiveOfCopy(variable, declarations, constructs))
+      copies.push_back({variable, line});
+  const Construct *body = constructs.outlinedAs(function);
+  if (!body || !isFromFlang(*function.getParent()))
+    return copies;
+  for (Instruction &instruction : instructions(function)) {
+    auto isIt = [&](const Declaration &each) { return each.address == &instruction; };
+    auto *slot = dyn_cast<AllocaInst>(&instruction);
+    if (slot && slot->getDebugLoc() && !isTemporary(*slot) && none_of(declarations, isIt))
+      if (const DILocalVariable *debug = describeCopyOfGlobal(*slot))
+        copies.push_back(
+            {{debug, slot,
+              function.getParent()->getDataLayout().getTypeAllocSize(slot->getAllocatedType())},
+             body->line});
+  }
+  return copies;
+}
+
+Instruction *whereEqual(Value *address, Constant *value, Instruction *before) {
+  IRBuilder<> builder(before);
+  LoadInst *found = builder.CreateAlignedLoad(value->getType(), address, Align(1));
+  found->setNoSanitizeMetadata();
+  return SplitBlockAndInsertIfThen(builder.CreateICmpEQ(builder.CreateFreeze(found), value), before,
+                                   false,
+                                   MDBuilder(before->getContext()).createBranchWeights(1, 1 << 20));
+}
+
+SmallVector<CallInst *> allocationsOf(const Declaration &variable) {
+  auto *place = cast<Instruction>(variable.address);
+  SmallVector<CallInst *> calls;
+  if (place->getDebugLoc())
+    for (Instruction &each : instructions(place->getFunction()))
+      if (calleeName(&each) == "malloc" && each.getDebugLoc() == place->getDebugLoc())
+        calls.push_back(cast<CallInst>(&each));
+  return calls;
+}
+
+SmallVector<Instruction *> startsOfLife(const Declaration &variable) {
+  SmallVector<Instruction *> starts;
+  for (User *user : variable.address->users())
+    if (calleeName(user).starts_with("llvm.lifetime.start"))
+      starts.push_back(cast<Instruction>(user)->getNextNode());
+  auto *next = cast<Instruction>(variable.address)->getNextNode();
+  while (isa<AllocaInst>(next))
+    next = next->getNextNode();
+  if (starts.empty())
+    starts.push_back(next);
+  return starts;
+}
+
+void markBirth(const Declaration &variable, mark_kind kind, unsigned line) {
+  auto mark = [&](Instruction *before, Value *address, Value *count, Constant *size) {
+    IRBuilder<> builder(before);
+    builder.SetCurrentDebugLocation(
+        DILocation::get(before->getContext(), line, 0, before->getFunction()->getSubprogram()));
+    addVariableMark(builder, kind, variable.debug->getName(), 0, address,
+                    count ? builder.CreateMul(builder.CreateZExt(count, size->getType()), size)
+                          : size);
+  };
+  Type *word = Type::getInt64Ty(variable.address->getContext());
+  auto *slot = dyn_cast<AllocaInst>(variable.address);
+  SmallVector<CallInst *> allocations = allocationsOf(variable);
+  for (CallInst *call : allocations)
+    mark(call->getNextNode(), call, call->getArgOperand(0), ConstantInt::get(word, 1));
+  if (allocations.empty())
+    for (Instruction *start : startsOfLife(variable))
+      mark(start, variable.address, slot ? slot->getArraySize() : nullptr,
+           slot ? ConstantExpr::getSizeOf(slot->getAllocatedType())
+                : ConstantInt::get(word, variable.size));
+}
+
+} // namespace archer
