@@ -13,25 +13,22 @@ bool isInitializedByCreator(const GetElementPtrInst &member, const Function &cre
 }
 
 // clang's task learns where its copies are from a function that stores the address of each member
-// of that record through one of its parameters. An untied task does so again whenever it resumes.
+// of that record through one of its parameters.
 bool startsUnsetInTask(const LoadInst &copy, const CallBase &allocation) {
-  enum { Flags = 2, Entry = 5, IsTied = 1, MapFunction = 3 };
-  auto *flags = dyn_cast<ConstantInt>(allocation.getArgOperand(Flags));
+  enum { Entry = 5, MapFunction = 3 };
   const Function *map = nullptr;
   for (const Instruction &each : instructions(cast<Function>(allocation.getArgOperand(Entry))))
     if (calleeName(&each).starts_with(".omp_outlined."))
       map = dyn_cast<Function>(each.getOperand(MapFunction));
   auto asks = find_if(copy.getPointerOperand()->uses(),
                       [](const Use &use) { return isa<CallInst>(use.getUser()); });
-  if (!map || (flags && !(flags->getZExtValue() & IsTied)) ||
-      copy.getParent() != &copy.getFunction()->front())
+  if (!map || asks == copy.getPointerOperand()->use_end() || !copy.getParent()->isEntryBlock())
     return false;
   return any_of(instructions(map), [&](const Instruction &each) {
     auto *member = isa<StoreInst>(each) ? dyn_cast<GetElementPtrInst>(each.getOperand(0)) : nullptr;
     auto *through = member ? dyn_cast<LoadInst>(each.getOperand(1)) : nullptr;
     const StoreInst *parameter = through ? onlyStoreTo(through->getPointerOperand()) : nullptr;
-    return parameter && asks != copy.getPointerOperand()->use_end() &&
-           parameter->getValueOperand() == map->getArg(asks->getOperandNo()) &&
+    return parameter && parameter->getValueOperand() == map->getArg(asks->getOperandNo()) &&
            !isInitializedByCreator(*member, *allocation.getFunction());
   });
 }
@@ -128,6 +125,15 @@ SmallVector<Instruction *> startsOfLife(const Declaration &variable) {
   auto *next = cast<Instruction>(variable.address)->getNextNode();
   while (isa<AllocaInst>(next))
     next = next->getNextNode();
+  // An untied task enters its function anew for each part. Its first does nothing but queue the next.
+  auto *parts = isa<LoadInst>(variable.address)
+                    ? dyn_cast<SwitchInst>(next->getParent()->getTerminator())
+                    : nullptr;
+  auto queues = [](const Instruction &each) {
+    return calleeName(&each) == "__kmpc_omp_task" && isa<LoadInst>(each.getOperand(2));
+  };
+  if (parts && parts->getNumCases() && any_of(*parts->case_begin()->getCaseSuccessor(), queues))
+    next = &parts->case_begin()->getCaseSuccessor()->front();
   if (starts.empty())
     starts.push_back(next);
   return starts;

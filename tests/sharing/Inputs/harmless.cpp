@@ -103,10 +103,11 @@ static void initialized_otherwise() {
 #pragma omp for reduction(+ : total)
     for (int i = 0; i < N; i++)
       total += i;
-#pragma omp task untied firstprivate(kept)
+#pragma omp task untied firstprivate(kept) private(total)
     {
+      total = kept;
 #pragma omp taskyield
-      if (kept != 5)
+      if (total != 5)
         abort();
     }
   }

@@ -63,7 +63,7 @@ static void carried(void) {
 }
 
 static void constructs(void) {
-  double in_task = 1, in_taskloop = 1, in_single = 1, in_loop = 1, in_nested = 1;
+  double in_task = 1, in_taskloop = 1, in_single = 1, in_loop = 1, in_nested = 1, in_untied = 1;
 #pragma omp parallel CLAUSE(in_nested)
   {
 #pragma omp for CLAUSE(in_loop)
@@ -74,8 +74,8 @@ static void constructs(void) {
       out[0] = in_single;
 #pragma omp task CLAUSE(in_task) firstprivate(in_loop)
       out[1] = in_task + in_loop;
-#pragma omp task shared(in_nested)
-      out[2] = in_nested;
+#pragma omp task shared(in_nested) CLAUSE(in_untied) untied
+      out[2] = in_nested + in_untied;
 #pragma omp taskloop CLAUSE(in_taskloop)
       for (int i = 3; i < N; i++)
         out[i] = in_taskloop;
