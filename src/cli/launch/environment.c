@@ -134,6 +134,8 @@ const char *environment_prepare(const struct launch *launch, const char *log_fol
   // UCX, under most MPIs, and Open MPI patch mmap and its kin in a way that crashes the sanitizer.
   setenv("UCX_MEM_EVENTS", "no", false);
   setenv("OMPI_MCA_memory", "^patcher", false);
+  // UCX would also catch the fatal signals, so that a crash left no stack in the log.
+  setenv("UCX_ERROR_SIGNALS", "", false);
   // PMIx otherwise maps its data at the launcher's address, which the sanitizer has taken.
   setenv("PMIX_MCA_gds", "hash", false);
   choose_threads(launch->threads, name);
