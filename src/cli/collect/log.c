@@ -46,7 +46,7 @@ static void flush(struct parser *parser) {
   struct finding *report = &parser->report;
   if (parser->state == IN_CRASH) {
     parser->crash->raw = spool_write(parser->raw.data, parser->raw.length);
-    annotate_site(&parser->crash->site);
+    annotate_crash(parser->crash);
   } else if (parser->origin.unguided && parser->in_openmp) {
     parser->left_out++;
   } else if (parser->raw.length) {

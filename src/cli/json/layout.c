@@ -77,7 +77,8 @@ MEMBERS(process, STRING(process, program), STRING(process, host), NUMBER(process
         NONZERO(process, stretches), NONZERO(process, checked_stretches), STRINGS(process, limits));
 
 MEMBERS(crash, REQUIRED(crash, description), ROW(crash, signal, FORM_NONZERO, .largest = SCHAR_MAX),
-        NONZERO(crash, pid), INLINE(crash, site, site), SPOOLED(crash, raw));
+        NONZERO(crash, pid), INLINE(crash, site, site), OBJECT(crash, after, construct),
+        SPOOLED(crash, raw));
 
 MEMBERS(limit, STRING(limit, id), REQUIRED(limit, text));
 

@@ -48,6 +48,7 @@ struct crash {
   long signal;
   long pid;
   struct site site;
+  struct construct after; // If it is in no construct: the region before it in the source.
   struct spooled raw;
 };
 

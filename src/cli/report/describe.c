@@ -20,6 +20,14 @@ static void say_raw(const struct medium *medium, struct spooled raw) {
   medium->write(&(struct line){LINE_RAW, .text = text});
 }
 
+static void say_construct(const struct medium *medium, const char *format,
+                          const struct construct *construct) {
+  const struct frame place = {.file = construct->file, .line = construct->line};
+  if (construct->text)
+    say(medium, LINE_CONSTRUCT, format,
+        string_join(construct->text, " at ", place.file ? wording_frame_place(&place) : NULL));
+}
+
 static const char *name_function(const struct medium *medium, const char *function) {
   return medium->is_brief ? short_name_of(function) : function;
 }
@@ -81,11 +89,8 @@ static void describe_access(const struct medium *medium, const struct access *ac
     quote(medium, access->statement.file, access->statement.line, access->statement.text);
   else
     quote(medium, site.file, site.line, site.source);
-  const struct frame directive = {.file = site.construct.file, .line = site.construct.line};
-  if (in_full && site.construct.text)
-    say(medium, LINE_CONSTRUCT, "inside %s",
-        string_join(site.construct.text, " at ",
-                    directive.file ? wording_frame_place(&directive) : NULL));
+  if (in_full)
+    say_construct(medium, "inside %s", &site.construct);
   long most = medium->is_brief ? MOST_BRIEF_CALLERS : MOST_CALLERS;
   describe_stack(medium, access, in_full ? most : 0);
 }
@@ -170,10 +175,12 @@ void describe_finding(const struct medium *medium, const struct finding *finding
 }
 
 void describe_crash(const struct medium *medium, const struct crash *crash, long run) {
-  if (medium->is_raw || !crash->signal)
+  if (medium->is_raw || !crash->signal) {
     say_raw(medium, crash->raw);
-  else if (crash->site.stack.count)
+  } else if (crash->site.stack.count) {
     describe_access(medium, &(struct access){.action = "crashed", .site = crash->site}, true);
+    say_construct(medium, "after %s", &crash->after);
+  }
   // The library explains an overflow better, but it may come before the library has started.
   if (string_after(crash->description, kind_row(KIND_STACK_OVERFLOW)->id))
     say(medium, LINE_CURE, "cure: %s The sanitizer takes `unlimited` for 32 MiB.",

@@ -18,7 +18,7 @@ static struct construct construct_around(const struct frame *frame, const struct
   return (struct construct){0};
 }
 
-void annotate_site(struct site *site) {
+static void annotate_site(struct site *site) {
   const struct frame *frame = site_frame(site);
   if (!frame)
     return;
@@ -36,6 +36,25 @@ void annotate_site(struct site *site) {
     const struct source *source = source_open(frame->file);
     site->path = source->path;
     site->source = source_line(source, frame->line);
+  }
+}
+
+// A crash in serial code often comes of the region before it, which set only its private copies.
+void annotate_crash(struct crash *crash) {
+  annotate_site(&crash->site);
+  LIST_EACH (frame, crash->site.stack) {
+    const struct tree *tree = frame->file ? tree_open(frame->file) : NULL;
+    if (!tree || crash->site.construct.text || crash->after.text)
+      continue;
+    const struct node *function =
+        node_around(tree_statement_at(tree, frame->line, 0), NODE_FUNCTION);
+    LIST_EACH (node, tree->directives) {
+      long line = (*node)->first->line;
+      bool is_outermost =
+          (*node)->traits & OMP_TEAM && !directive_around((*node)->parent, OMP_TEAM);
+      if (is_outermost && line < frame->line && node_contains(function, *node))
+        crash->after = (struct construct){directive_spell(*node), frame->file, line};
+    }
   }
 }
 

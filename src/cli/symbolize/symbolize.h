@@ -14,7 +14,7 @@ struct stack_line frame_classify(struct frame frame);
 // Appends the frame, unless it belongs to a runtime.
 void frame_add_to_site(struct site *site, const struct stack_line *line);
 
-void annotate_site(struct site *site);
+void annotate_crash(struct crash *crash);
 void annotate_report(struct finding *report);
 // `source` is the text of the site's line, or NULL for a run that does not have it.
 const char *annotate_fingerprint(const struct finding *report, const struct site *site,
