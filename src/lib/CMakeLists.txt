@@ -23,7 +23,7 @@ target_compile_options(archer_objects PRIVATE -fno-sanitize=all -fno-builtin -fn
   $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
 
 # Hooks end in tail calls, and the checks' copies of records must not call memcpy.
-file(GLOB_RECURSE optimized check/*.c memory/*.c ../tsan/pieces.c ompt/program_hooks.c ../tsan/atomics.c)
+file(GLOB_RECURSE optimized check/*.c memory/*.c ../tsan/tsan.c ompt/program_hooks.c ../tsan/atomics.c)
 set_source_files_properties(${optimized} PROPERTIES COMPILE_OPTIONS -O2)
 
 # nodelete: libomp unloads its tool at a hard pause, while import slots still point into it.

@@ -4,14 +4,14 @@
 #include "record.h"
 #include "tsan/tsan.h"
 
-enum { MOST_FINDINGS = 512, SEEN_SLOTS = 2 * MOST_FINDINGS, TEXT_BYTES = 4 << 20 };
+enum { MOST_FINDINGS = 512, SEEN_SLOTS = 2 * MOST_FINDINGS };
 
 static struct {
   _Atomic uint64_t seen[SEEN_SLOTS];
   atomic_uint count, in_progress;
-  struct spin lock; // for the text, and to keep printed findings apart
-  char *text;
-  _Atomic size_t length; // of the findings that are complete
+  struct spin lock; // for adding to the record's, and to keep printed findings apart
+  const struct finding *recorded[SEEN_SLOTS];
+  atomic_uint recorded_count;
   _Atomic pid_t printed_by;
 } findings;
 
@@ -99,6 +99,8 @@ void finding_add_stack(struct finding *finding, int thread, const struct stack *
   }
   if (stack->depth > entry->stack.depth)
     entry->stack = *stack;
+  for (unsigned depth = 0; depth < entry->stack.depth; depth++)
+    entry->modules[depth] = module_of(entry->stack.frames[depth]);
   if (thread >= 0 && thread < FINDING_THREADS)
     entry->threads[thread] = true;
 }
@@ -108,66 +110,52 @@ const struct stack *stack_of_site(struct stack *empty, const void *site, bool wi
   return empty;
 }
 
-FINDING_FORMAT(2) static void write_line(size_t *length, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  if (*length < TEXT_BYTES)
-    *length += vsnprintf(findings.text + *length, TEXT_BYTES - *length, format, arguments);
-  va_end(arguments);
-}
-
-static void write_lines(const struct finding *finding) {
-  if (!findings.text)
-    findings.text = pages_get(TEXT_BYTES);
-  if (!findings.text)
-    return;
-  size_t length = findings.length;
-  write_line(&length, "finding %s\ndetail %s\n", kind_row(finding->kind)->id, finding->detail);
-  if (kind_row(finding->kind)->role == ROLE_WARNS)
-    write_line(&length, "warning\n");
-  if (*finding->variable)
-    write_line(&length, "variable %s\n", finding->variable);
-  if (*finding->cure)
-    write_line(&length, "cure %s\n", finding->cure);
-  for (unsigned i = 0; i < finding->stack_count; i++) {
-    const struct finding_stack *entry = &finding->stacks[i];
-    char threads[128];
-    finding_list_threads(entry, threads, sizeof threads);
-    write_line(&length, "stack %s %s\n", threads, entry->action);
-    for (unsigned depth = 0; depth < entry->stack.depth; depth++) {
-      const struct module *module = module_of(entry->stack.frames[depth]);
-      if (module)
-        write_line(&length, "frame %u 0x%" PRIxPTR "\n", module->index,
-                   (uintptr_t)entry->stack.frames[depth] - module->bias);
-    }
+static void write_stack(FILE *file, const struct finding_stack *entry) {
+  char threads[128];
+  finding_list_threads(entry, threads, sizeof threads);
+  fprintf(file, "stack %s %s\n", threads, entry->action);
+  for (unsigned depth = 0; depth < entry->stack.depth; depth++) {
+    const struct module *module = entry->modules[depth];
+    if (module)
+      fprintf(file, "frame %u 0x%" PRIxPTR "\n", module->index,
+              (uintptr_t)entry->stack.frames[depth] - module->bias);
   }
-  if (length < TEXT_BYTES)
-    findings.length = length;
 }
 
 static void write_findings(FILE *file) {
-  fwrite(findings.text ? findings.text : "", 1, findings.length, file);
+  for (unsigned i = 0; i < findings.recorded_count; i++) {
+    const struct finding *finding = findings.recorded[i];
+    fprintf(file, "finding %s\ndetail %s\n", kind_row(finding->kind)->id, finding->detail);
+    if (kind_row(finding->kind)->role == ROLE_WARNS)
+      fputs("warning\n", file);
+    if (*finding->variable)
+      fprintf(file, "variable %s\n", finding->variable);
+    if (*finding->cure)
+      fprintf(file, "cure %s\n", finding->cure);
+    for (unsigned stack = 0; stack < finding->stack_count; stack++)
+      write_stack(file, &finding->stacks[stack]);
+  }
 }
 
 RECORD_WRITER(write_findings);
 
 void findings_forget(void) {
   spin_unlock(&findings.lock);
-  findings.length = 0;
+  findings.recorded_count = 0;
   findings.in_progress = 0;
 }
 
 void finding_end(struct finding *finding) {
   spin_lock(&findings.lock);
+  findings.recorded[findings.recorded_count] = finding;
   if (record_is_kept())
-    write_lines(finding);
+    findings.recorded_count++;
   else if (finding_print(finding) && kind_row(finding->kind)->role == ROLE_FAILS_RUN)
     findings.printed_by = getpid();
   spin_unlock(&findings.lock);
   record_save();
   findings.in_progress--;
   tsan_unseen_end(finding->saved_errno);
-  pages_put(finding, sizeof *finding);
 }
 
 int findings_exit_status(void) {

@@ -15,6 +15,7 @@ struct finding {
     bool threads[FINDING_THREADS];
     char action[256];
     struct stack stack;
+    const struct module *modules[STACK_FRAMES]; // of its frames
   } stacks[FINDING_STACKS];
 };
 

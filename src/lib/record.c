@@ -179,7 +179,7 @@ void record_start(void) {
     return;
   status_on_change = save;
   pthread_atfork(NULL, NULL, on_fork_child);
-  if (tsan_presence() != TSAN_ABSENT)
+  if (tsan_log_to)
     redirect_log();
 }
 

@@ -13,8 +13,7 @@ static int initialize(MAYBE_UNUSED(ompt_function_lookup_t lookup, int device, om
     return 0;
   int saved_errno = tsan_unseen_begin();
   pages_on_exhaustion = on_exhaustion;
-  timing_start(imports_from_libc("clock_gettime"));
-  modules_start(imports_from_libc("dl_iterate_phdr"));
+  libc_start();
   hooks_find_runtime((const void *)(uintptr_t)lookup);
   features_start(lookup);
   if (!threads_start()) {

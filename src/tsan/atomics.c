@@ -41,9 +41,9 @@ static inline unsigned add_mark(const void *address, unsigned mark) {
 }
 
 static void acquire_earlier_read(void *address) {
-  __tsan_acquire(address);
+  tsan_acquire(address);
   if (add_mark(address, 0) & WRITTEN_LATE)
-    __tsan_acquire(&late_writes);
+    tsan_acquire(&late_writes);
 }
 
 // gcc adds flags to the order.
@@ -81,7 +81,7 @@ static inline void note_read(void *address, int order) {
   if (acquires(order) && atomics_on_acquire)
     atomics_on_acquire();
   if (acquires(order) && add_mark(address, READ_ACQUIRING) & WRITTEN_LATE)
-    __tsan_acquire(&late_writes);
+    tsan_acquire(&late_writes);
   if (acquires(order) || *read == address)
     return;
   if (atomic_load_explicit(&anything_released, memory_order_relaxed) && *read)
@@ -95,7 +95,7 @@ static inline bool must_release(const void *address) {
   if (!__archer_fences.writes_to_release)
     return __archer_fences.has_late_writes && add_mark(address, WRITTEN_LATE) & READ_ACQUIRING;
   if (--__archer_fences.writes_to_release == 0) {
-    __tsan_release(&late_writes);
+    tsan_release(&late_writes);
     __archer_fences.has_late_writes = true;
   }
   return true;

@@ -6,27 +6,21 @@
 TSAN_IMPORT void __tsan_init(void);
 TSAN_IMPORT void __tsan_read_range_pc(void *address, size_t size, const void *code);
 TSAN_IMPORT void __tsan_write_range_pc(void *address, size_t size, const void *code);
-TSAN_IMPORT void __tsan_flush_memory(void);
 TSAN_IMPORT void __tsan_java_alloc(uintptr_t start, uintptr_t size);
 TSAN_IMPORT void __tsan_java_free(uintptr_t start, uintptr_t size);
 TSAN_IMPORT uintptr_t __tsan_java_find(uintptr_t *from, uintptr_t to);
 TSAN_IMPORT void __tsan_java_move(uintptr_t from, uintptr_t to, uintptr_t size);
-TSAN_IMPORT void __tsan_java_finalize(void);
 TSAN_IMPORT void __tsan_mutex_pre_lock(void *mutex, unsigned flags);
 TSAN_IMPORT void __tsan_mutex_post_lock(void *mutex, unsigned flags, int recursion);
 TSAN_IMPORT int __tsan_mutex_pre_unlock(void *mutex, unsigned flags);
 TSAN_IMPORT void __tsan_mutex_post_unlock(void *mutex, unsigned flags);
-TSAN_IMPORT void *__tsan_get_current_fiber(void);
 TSAN_IMPORT void *__tsan_create_fiber(unsigned flags);
-TSAN_IMPORT void __tsan_destroy_fiber(void *fiber);
 TSAN_IMPORT void __tsan_switch_to_fiber(void *fiber, unsigned flags);
-TSAN_IMPORT void __tsan_set_fiber_name(void *fiber, const char *name);
 TSAN_IMPORT int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
                                                           void (*)(const volatile void *));
 TSAN_IMPORT size_t __sanitizer_get_allocated_size(const volatile void *block);
 TSAN_IMPORT int __sanitizer_get_module_and_offset_for_pc(const void *pc, char *name, size_t size,
                                                          void **offset);
-TSAN_IMPORT void __sanitizer_set_report_path(const char *prefix);
 TSAN_IMPORT void __sanitizer_symbolize_pc(const void *pc, const char *format, char *text,
                                           size_t size);
 TSAN_IMPORT void AnnotateIgnoreWritesBegin(const char *file, int line);
@@ -39,14 +33,14 @@ TSAN_IMPORT void AnnotateBenignRaceSized(const char *file, int line, uintptr_t s
 enum { SHADOW_CELL = 8 };
 
 enum tsan_presence tsan_presence(void) {
-  if (__tsan_acquire && __tsan_release && __tsan_func_entry && __tsan_java_release_store &&
+  if (tsan_acquire && tsan_release && __tsan_func_entry && tsan_release_store &&
       __tsan_java_alloc && __tsan_mutex_pre_lock && AnnotateIgnoreWritesBegin)
     return TSAN_USABLE;
   return __tsan_init ? TSAN_WITHOUT_ANNOTATIONS : TSAN_ABSENT;
 }
 
 const void *tsan_runtime_address(void) {
-  return (const void *)(uintptr_t)__tsan_acquire;
+  return (const void *)(uintptr_t)tsan_acquire;
 }
 
 // Despite its name, the annotation ignores reads too.
@@ -94,8 +88,21 @@ void tsan_access(void *address, size_t size, bool writes, const void *code) {
     (writes ? __tsan_write_range_pc : __tsan_read_range_pc)(address, size, code);
 }
 
-void tsan_acquire_everything(void) {
-  __tsan_java_finalize();
+bool (*tsan_check_words)(const char *word, const char *end, bool writes, const void *site);
+
+void tsan_check_span(const char *address, size_t size, bool writes, const void *site) {
+  if ((uintptr_t)address % SHADOW_CELL + size <= SHADOW_CELL) {
+    tsan_check_in_word(address, size, writes, site);
+    return;
+  }
+  size_t head = -(uintptr_t)address % SHADOW_CELL, tail = (size - head) % SHADOW_CELL;
+  const char *word = address + head, *end = address + size - tail;
+  tsan_check_in_word(address, head, writes, site);
+  bool is_long = end - word > SHADOW_CELL;
+  if (!is_long || !tsan_check_words || !tsan_check_words(word, end, writes, site))
+    for (; word != end; word += SHADOW_CELL)
+      tsan_check_in_word(word, SHADOW_CELL, writes, site);
+  tsan_check_in_word(end, tail, writes, site);
 }
 
 // TSan has no call for this, but its Java interface clears the history of an object's new place.
@@ -134,11 +141,6 @@ size_t tsan_block_size(const volatile void *block) {
   return __sanitizer_get_allocated_size(block);
 }
 
-void tsan_forget_everything(void) {
-  if (__tsan_flush_memory)
-    __tsan_flush_memory();
-}
-
 void tsan_mutex_adopt(void *mutex) {
   __tsan_mutex_pre_lock(mutex, 0);
   __tsan_mutex_post_lock(mutex, 0, 0);
@@ -147,11 +149,6 @@ void tsan_mutex_adopt(void *mutex) {
 void tsan_mutex_disown(void *mutex) {
   __tsan_mutex_pre_unlock(mutex, 0);
   __tsan_mutex_post_unlock(mutex, 0);
-}
-
-void tsan_log_to(const char *prefix) {
-  if (__sanitizer_set_report_path)
-    __sanitizer_set_report_path(prefix);
 }
 
 void tsan_list_modules(void) {
@@ -171,15 +168,11 @@ bool tsan_has_fibers(void) {
   return __tsan_create_fiber != NULL;
 }
 
-void *tsan_fiber_current(void) {
-  return __tsan_get_current_fiber();
-}
-
 void *tsan_fiber_create(const char *name) {
   // A creator that ignores synchronization passes no ordering on.
   int saved_errno = tsan_unseen_begin();
   void *fiber = __tsan_create_fiber(0);
-  __tsan_set_fiber_name(fiber, name);
+  tsan_fiber_rename(fiber, name);
   tsan_unseen_end(saved_errno);
   return fiber;
 }
@@ -187,8 +180,4 @@ void *tsan_fiber_create(const char *name) {
 void tsan_fiber_switch(void *fiber) {
   enum { WITHOUT_SYNCHRONIZATION = 1 };
   __tsan_switch_to_fiber(fiber, WITHOUT_SYNCHRONIZATION);
-}
-
-void tsan_fiber_destroy(void *fiber) {
-  __tsan_destroy_fiber(fiber);
 }

@@ -6,9 +6,6 @@
 #include <stddef.h>
 
 #define TSAN_IMPORT __attribute__((weak, visibility("default")))
-TSAN_IMPORT void __tsan_acquire(void *address);
-TSAN_IMPORT void __tsan_release(void *address);
-TSAN_IMPORT void __tsan_java_release_store(void *address);
 TSAN_IMPORT void __tsan_func_entry(const void *return_address);
 TSAN_IMPORT void __tsan_func_exit(void);
 
@@ -22,17 +19,9 @@ enum tsan_presence tsan_presence(void);
 const void *tsan_runtime_address(void);
 
 /* A release merges into the vector clock that TSan keeps for an address; a store replaces it. */
-static inline void tsan_release(void *address) {
-  __tsan_release(address);
-}
-
-static inline void tsan_release_store(void *address) {
-  __tsan_java_release_store(address);
-}
-
-static inline void tsan_acquire(void *address) {
-  __tsan_acquire(address);
-}
+TSAN_IMPORT void tsan_release(void *address) __asm__("__tsan_release");
+TSAN_IMPORT void tsan_release_store(void *address) __asm__("__tsan_java_release_store");
+TSAN_IMPORT void tsan_acquire(void *address) __asm__("__tsan_acquire");
 
 /* Adds a call site to the calling thread's stack traces, until the matching pop. */
 static inline void tsan_push_frame(const void *site) {
@@ -67,7 +56,7 @@ void tsan_allow_races(const void *start, size_t size, const char *reason);
 void tsan_mute(void);
 
 /* Orders the caller after everything that any thread has done so far. */
-void tsan_acquire_everything(void);
+TSAN_IMPORT void tsan_acquire_everything(void) __asm__("__tsan_java_finalize");
 
 /* Erases the access history of memory that is about to hold a new object. */
 void tsan_forget(const void *start, size_t size);
@@ -80,14 +69,14 @@ size_t tsan_block_size(const volatile void *block);
 size_t tsan_allocation_stack(const void *block, const void **frames, size_t most);
 
 /* Drops the access history of the whole process, and the memory that held it. */
-void tsan_forget_everything(void);
+TSAN_IMPORT void tsan_forget_everything(void) __asm__("__tsan_flush_memory");
 
 /* Tell TSan of a mutex that was locked, or will be unlocked, behind its back. */
 void tsan_mutex_adopt(void *mutex);
 void tsan_mutex_disown(void *mutex);
 
 /* Sends reports to the file PREFIX.PID. */
-void tsan_log_to(const char *prefix);
+TSAN_IMPORT void tsan_log_to(const char *prefix) __asm__("__sanitizer_set_report_path");
 
 // TSan lists the modules for its first report, under the loader's lock and its own. A thread that
 // calls TSan while it holds the loader's would then deadlock, so this has the list made beforehand.
@@ -99,19 +88,39 @@ void tsan_describe(const void *site, char *text, size_t size);
 /* A fiber is a thread to TSan alone. A new one is ordered after nothing, and a switch orders
    nothing. */
 bool tsan_has_fibers(void);
-void *tsan_fiber_current(void);
+TSAN_IMPORT void *tsan_fiber_current(void) __asm__("__tsan_get_current_fiber");
 void *tsan_fiber_create(const char *name);
 void tsan_fiber_switch(void *fiber);
-void tsan_fiber_destroy(void *fiber);
+TSAN_IMPORT void tsan_fiber_destroy(void *fiber) __asm__("__tsan_destroy_fiber");
+TSAN_IMPORT void tsan_fiber_rename(void *fiber, const char *name) __asm__("__tsan_set_fiber_name");
 
-// Has TSan check evenly spaced pieces of memory, as if they were touched just before `site`.
-// The executable's faster way with whole words, if it has one; see `struct bridge`.
-extern bool (*tsan_check_words)(const char *word, const char *end, bool writes, const void *site);
+#define TSAN_ACCESSES(size)                                                                        \
+  TSAN_IMPORT void __tsan_read##size##_pc(const void *address, const void *site);                  \
+  TSAN_IMPORT void __tsan_write##size##_pc(const void *address, const void *site)
+TSAN_ACCESSES(1);
+TSAN_ACCESSES(2);
+TSAN_ACCESSES(4);
+TSAN_ACCESSES(8);
 
+// Like tsan_access, but for bytes that lie in one word, and faster.
+static inline void tsan_check_in_word(const char *address, size_t size, bool writes,
+                                      const void *site) {
+  if (size == 8)
+    (writes ? __tsan_write8_pc : __tsan_read8_pc)(address, site);
+  else if (size == 4)
+    (writes ? __tsan_write4_pc : __tsan_read4_pc)(address, site);
+  else if (size == 2)
+    (writes ? __tsan_write2_pc : __tsan_read2_pc)(address, site);
+  else if (size == 1)
+    (writes ? __tsan_write1_pc : __tsan_read1_pc)(address, site);
+  else if (size)
+    tsan_access((void *)address, size, writes, site);
+}
+
+// TSan's own check of a range stops at the first race, which would hide those further on. This has
+// each word checked for itself, in the executable's faster way if it has one; see `struct bridge`.
 void tsan_check_span(const char *address, size_t size, bool writes, const void *site);
-
-void tsan_check_pieces(const char *address, size_t size, size_t count, ptrdiff_t stride,
-                       bool writes, const void *site);
+extern bool (*tsan_check_words)(const char *word, const char *end, bool writes, const void *site);
 
 // What the user has told TSan, which holds for the library's own findings too.
 // Copies the last value that TSAN_OPTIONS gives to `name`, if there is one.

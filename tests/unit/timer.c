@@ -30,7 +30,7 @@ static void add_random_path(struct timers *timers, uint64_t *seed) {
     timer->count++;
     timer->exclusive += time;
     counts[path]++;
-    times[path] += 2 * (uint64_t)time;
+    times[path] += time;
   }
 }
 
@@ -55,7 +55,7 @@ int main(void) {
     for (int t = 0; t < THREADS; t++) {
       for (unsigned paths = random_below(&seed, 30); paths; paths--)
         add_random_path(&threads[t], &seed);
-      timers_merge(&total, &threads[t], 2);
+      timers_merge(&total, &threads[t]);
     }
     strike_off(timers_finish_merge(&total), 0);
     for (int path = 0; path < PATHS; path++)

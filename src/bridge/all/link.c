@@ -1,7 +1,6 @@
 // The note by which the library finds a module's bridge.
 #include "abi/atomics.h"
 #include "abi/marks.h"
-#include "bridge/linkage.h"
 #include "tsan/private/linked/linked.h"
 
 IF_LINKED struct link ABI_LINK;

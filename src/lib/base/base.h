@@ -26,6 +26,19 @@
 // Stores the address that a look-up has found in a pointer to a function.
 #define SET_FUNCTION(pointer, address) ((pointer) = (__typeof__(pointer))(uintptr_t)(address))
 
+// libc's own functions, past TSan's interceptors. Valid after libc_start, which may be called again.
+#define LIBC_FUNCTIONS(DO)                                                                         \
+  DO(clock_gettime)                                                                                \
+  DO(memmem) DO(pthread_create) DO(pthread_join) DO(pthread_sigmask) DO(sigaction)
+#define LIBC_MEMBER(name) __typeof__(name) *(name);
+extern struct libc {
+  LIBC_FUNCTIONS(LIBC_MEMBER)
+} libc;
+void libc_start(void);
+
+// Any other of them, or NULL.
+void *imports_from_libc(const char *name);
+
 static inline pid_t kernel_tid(void) {
   return (pid_t)syscall(SYS_gettid);
 }
@@ -218,22 +231,8 @@ void table_shrink(struct table *table);
 
 enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, SECOND = 1000 * MILLISECOND };
 
-// `source` is libc's own clock_gettime.
-void timing_start(void *source);
-
-// Nanoseconds since timing_start.
+// In nanoseconds.
 uint64_t timing_now(void);
 uint64_t timing_thread_time(void); // the processor time of the calling thread
 
 void timing_sleep(uint64_t nanoseconds);
-
-// A cheaper clock for the profile, in units of its own.
-static inline uint64_t timing_ticks(void) {
-#if defined(__x86_64__)
-  return __builtin_ia32_rdtsc();
-#else
-  return timing_now();
-#endif
-}
-
-double timing_nanoseconds_per_tick(void);

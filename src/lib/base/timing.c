@@ -1,25 +1,17 @@
 #include "base/base.h"
 
-static int (*read_clock)(clockid_t, struct timespec *) = clock_gettime;
-static uint64_t start_time, start_ticks;
-
-void timing_start(void *source) {
-  if (source)
-    SET_FUNCTION(read_clock, source);
-  start_time = timing_now();
-  start_ticks = timing_ticks();
+static uint64_t read_clock(clockid_t clock) {
+  struct timespec now;
+  libc.clock_gettime(clock, &now);
+  return (uint64_t)now.tv_sec * SECOND + now.tv_nsec;
 }
 
 uint64_t timing_now(void) {
-  struct timespec now;
-  read_clock(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * SECOND + now.tv_nsec - start_time;
+  return read_clock(CLOCK_MONOTONIC);
 }
 
 uint64_t timing_thread_time(void) {
-  struct timespec now;
-  read_clock(CLOCK_THREAD_CPUTIME_ID, &now);
-  return (uint64_t)now.tv_sec * SECOND + now.tv_nsec;
+  return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void timing_sleep(uint64_t nanoseconds) {
@@ -27,8 +19,4 @@ void timing_sleep(uint64_t nanoseconds) {
   struct timespec span = {(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)};
   syscall(SYS_nanosleep, &span, NULL);
   errno = program_errno;
-}
-
-double timing_nanoseconds_per_tick(void) {
-  return (double)timing_now() / (double)(timing_ticks() - start_ticks);
 }

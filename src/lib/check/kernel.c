@@ -66,10 +66,7 @@ void kernel_sleep(unsigned milliseconds) {
 }
 
 int kernel_sigaction(int signal, const struct sigaction *action, struct sigaction *before) {
-  static __typeof__(sigaction) *libc_sigaction;
-  if (!libc_sigaction)
-    SET_FUNCTION(libc_sigaction, imports_from_libc("sigaction"));
-  return libc_sigaction ? libc_sigaction(signal, action, before) : -1;
+  return libc.sigaction(signal, action, before);
 }
 
 bool kernel_signal_catch(int signal, kernel_handler *handler, struct sigaction *before) {

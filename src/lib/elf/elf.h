@@ -5,7 +5,6 @@
 
 #include "abi/link.h"
 #include <link.h>
-#include <stdbool.h>
 
 // The executable and the shared libraries of the process.
 
@@ -23,6 +22,10 @@ struct module {
 // The module that holds an address, or NULL.
 struct module *module_of(const void *address);
 
+static inline bool module_contains(const struct module *module, const void *address) {
+  return module && (uintptr_t)address >= module->start && (uintptr_t)address < module->end;
+}
+
 // Makes every loaded module one that module_of has returned.
 void modules_add_loaded(void);
 
@@ -36,14 +39,17 @@ bool modules_visit(unsigned long long loaded, module_visitor *visit, void *conte
 
 bool module_holds(const struct dl_phdr_info *info, const void *address);
 
+// What the loader says of the module that holds an address. It has no segments if there is none.
+struct dl_phdr_info module_info_at(const void *address);
+
 // The module's first segment of a type, or NULL.
 const ElfW(Phdr) * module_segment(const struct dl_phdr_info *info, unsigned type);
 
 // The content of the module's first note of a type whose owner is "Archer", or NULL.
 const void *module_note(const struct dl_phdr_info *info, unsigned type);
 
-// Takes libc's own dl_iterate_phdr, or NULL.
-void modules_start(void *libc_iterate);
+// NULL if the module has no bridge of this version; see abi/link.h.
+const struct bridge *bridge_of(const struct dl_phdr_info *info);
 
 // A number that changes whenever a module is loaded.
 unsigned long long modules_loaded(void);
@@ -88,12 +94,7 @@ bool imports_mention(const struct dl_phdr_info *module, const char *prefix);
 // The same for the module that holds an address.
 bool imports_mention_at(const void *address, const char *prefix);
 
-// libc's own definition of a function, past TSan's interceptor, or NULL.
-void *imports_from_libc(const char *name);
-
-// Looks up a function whose imports are to be rebound.
-
-// The definition that the program's calls go to, or NULL.
+// For a function whose imports are to be rebound: the definition that the program's calls go to, or NULL.
 void *definition_of(const char *name);
 
 // Calls that OMPT does not report, caught by rebinding the imports of libomp and of the program.
@@ -185,7 +186,7 @@ void stack_drop_waiting(struct stack *stack);
 // Whether the two are equal as far as the shorter goes. A worker's ends at its region.
 bool stack_agrees(const struct stack *one, const struct stack *other);
 
-// Finds the unwinder.
+// Comes first.
 void unwind_start(void);
 
 // The calling thread's stack from the frame that returns to `site`; from the runtime's
@@ -200,14 +201,8 @@ void unwind_visit_interrupted(unwind_visitor *visit, void *context);
 // In a signal handler: the stack that was interrupted.
 void unwind_interrupted(struct stack *stack);
 
-// The bridges of the process's modules; see abi/link.h.
-// NULL if the module has none of this version.
-const struct bridge *bridge_of(const struct dl_phdr_info *module);
-
-// Returns whether some module has a bridge of another version.
-bool bridges_visit(void (*visit)(const struct bridge *bridge, bool is_executable));
-
 // What fibers on one thread share besides its stack. Calls to libc must be unseen.
+
 // Whether instrumented code may have thread-local variables. The library's own are told by their
 // names, which must begin with `__archer_`.
 bool thread_locals_in_program(void);
@@ -215,6 +210,3 @@ bool thread_locals_in_program(void);
 // Erases the access history of the calling thread's, such as errno. Those of an executable that holds
 // TSan are mostly TSan's own, and are left out unless `with_program`.
 void thread_locals_forget(bool with_program);
-
-// Whether this is TSan's own code inside the executable. Known after thread_locals_in_program.
-bool tsan_code_holds(const void *address);

@@ -3,8 +3,6 @@
 #include "abi/atomics.h"
 #include "tsan/tsan.h"
 
-#include <gnu/lib-names.h>
-
 #if defined(__x86_64__)
 enum { CALL_SLOT = R_X86_64_JUMP_SLOT, ADDRESS_SLOT = R_X86_64_GLOB_DAT, POINTER = R_X86_64_64 };
 #elif defined(__aarch64__)
@@ -16,11 +14,8 @@ enum {
 #elif defined(__powerpc64__)
 enum { CALL_SLOT = R_PPC64_JMP_SLOT, ADDRESS_SLOT = R_PPC64_GLOB_DAT, POINTER = R_PPC64_ADDR64 };
 #else
-enum {
-  CALL_SLOT = -1,
-  ADDRESS_SLOT = -2,
-  POINTER = -3
-}; /* nothing is rebound, and the user is told */
+// Nothing is rebound, and the user is told.
+enum { CALL_SLOT = -1, ADDRESS_SLOT = -2, POINTER = -3 };
 #endif
 
 static uintptr_t dynamic_value(const struct dl_phdr_info *module, int tag) {
@@ -109,34 +104,12 @@ bool imports_mention(const struct dl_phdr_info *module, const char *prefix) {
   return false;
 }
 
-struct holder {
-  const void *address;
-  struct dl_phdr_info module;
-};
-
-static void find_holder(const struct dl_phdr_info *module, void *context) {
-  struct holder *holder = context;
-  if (module_holds(module, holder->address))
-    holder->module = *module;
-}
-
 // The names are read outside the loader's lock. TSan takes that lock while it reports a race, and
 // its `strlen` may wait for the report to end.
 bool imports_mention_at(const void *address, const char *prefix) {
   int saved_errno = tsan_unseen_begin();
-  struct holder holder = {.address = address};
-  modules_visit(0, find_holder, &holder);
-  bool found = holder.module.dlpi_phdr && imports_mention(&holder.module, prefix);
+  struct dl_phdr_info module = module_info_at(address);
+  bool found = imports_mention(&module, prefix);
   tsan_unseen_end(saved_errno);
   return found;
-}
-
-void *imports_from_libc(const char *name) {
-  static void *libc, *libpthread; /* separate before glibc 2.34 */
-  if (!libc) {
-    libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
-    libpthread = dlopen(LIBPTHREAD_SO, RTLD_LAZY | RTLD_NOLOAD);
-  }
-  void *home = libpthread ? libpthread : libc;
-  return home ? dlsym(home, name) : NULL;
 }

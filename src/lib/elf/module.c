@@ -42,6 +42,23 @@ bool module_holds(const struct dl_phdr_info *info, const void *address) {
   return start <= (uintptr_t)address && (uintptr_t)address < end;
 }
 
+struct holder {
+  const void *address;
+  struct dl_phdr_info info;
+};
+
+static void find_holder(const struct dl_phdr_info *info, void *context) {
+  struct holder *holder = context;
+  if (module_holds(info, holder->address))
+    holder->info = *info;
+}
+
+struct dl_phdr_info module_info_at(const void *address) {
+  struct holder holder = {.address = address};
+  modules_visit(0, find_holder, &holder);
+  return holder.info;
+}
+
 const ElfW(Phdr) * module_segment(const struct dl_phdr_info *info, unsigned type) {
   for (int i = 0; i < info->dlpi_phnum; i++)
     if (info->dlpi_phdr[i].p_type == type)
@@ -66,9 +83,15 @@ const void *module_note(const struct dl_phdr_info *info, unsigned type) {
   return NULL;
 }
 
+const struct bridge *bridge_of(const struct dl_phdr_info *info) {
+  enum { DISTANCE, VERSION };
+  const int32_t *note = module_note(info, ABI_NOTE);
+  return note && note[VERSION] == ABI_VERSION ? (void *)((uintptr_t)note + note[DISTANCE]) : NULL;
+}
+
 static struct module *find_known(const void *address) {
   struct module *module = newest;
-  while (module && ((uintptr_t)address < module->start || (uintptr_t)address >= module->end))
+  while (module && !module_contains(module, address))
     module = module->older;
   return module;
 }
@@ -119,15 +142,11 @@ static int read_load_count(MAYBE_UNUSED(struct dl_phdr_info *info, size_t size, 
 }
 
 // Every region asks for the count, and TSan's interceptor would double the cost.
-static __typeof__(dl_iterate_phdr) *iterate_unseen = dl_iterate_phdr;
-
-void modules_start(void *libc_iterate) {
-  if (libc_iterate)
-    iterate_unseen = (__typeof__(dl_iterate_phdr) *)(uintptr_t)libc_iterate;
-}
-
 unsigned long long modules_loaded(void) {
   unsigned long long count = 0;
+  static __typeof__(dl_iterate_phdr) *_Atomic iterate_unseen;
+  if (!iterate_unseen)
+    iterate_unseen = (__typeof__(dl_iterate_phdr) *)(uintptr_t)imports_from_libc("dl_iterate_phdr");
   iterate_unseen(read_load_count, &count);
   return count;
 }

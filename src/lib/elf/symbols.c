@@ -55,14 +55,11 @@ struct wanted {
   uintptr_t offset;
 };
 
-// TSan's strcmp would make large programs slow to start.
 static bool note_offset(const char *name, const ElfW(Sym) * symbol, void *context) {
   struct wanted *wanted = context;
-  const char *other = wanted->name;
-  while (*name && *name == *other)
-    name++, other++;
+  const char *rest = text_after(name, wanted->name);
   wanted->offset = symbol->st_value;
-  return *name == *other;
+  return rest && !*rest;
 }
 
 void *symbols_address(const struct module *module, const char *name) {

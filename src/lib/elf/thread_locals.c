@@ -6,10 +6,7 @@ struct span {
   uintptr_t start, end; // empty while `end` is 0
 };
 
-static struct span tsan_code;
-
 struct survey {
-  const struct dl_phdr_info *executable;
   struct span tsan_variables, other_variables;
 };
 
@@ -18,18 +15,12 @@ static void widen(struct span *span, uintptr_t start, size_t size) {
   span->end = start + size > span->end ? start + size : span->end;
 }
 
-static bool starts_with(const char *name, const char *prefix) {
-  return strncmp(name, prefix, strlen(prefix)) == 0;
-}
-
 static bool survey_symbol(const char *name, const ElfW(Sym) * symbol, void *context) {
   struct survey *survey = context;
-  int type = ELF64_ST_TYPE(symbol->st_info);
-  if (type == STT_FUNC && starts_with(name, "_ZN11__sanitizer"))
-    widen(&tsan_code, survey->executable->dlpi_addr + symbol->st_value, symbol->st_size);
-  if (type != STT_TLS || !symbol->st_size || starts_with(name, "__archer_"))
+  if (ELF64_ST_TYPE(symbol->st_info) != STT_TLS || !symbol->st_size ||
+      text_after(name, "__archer_"))
     return false;
-  bool reserved = starts_with(name, "_ZN6__tsan") || starts_with(name, "_ZN11__sanitizer");
+  bool reserved = text_after(name, "_ZN6__tsan") || text_after(name, "_ZN11__sanitizer");
   widen(reserved ? &survey->tsan_variables : &survey->other_variables, symbol->st_value,
         symbol->st_size);
   return false;
@@ -39,10 +30,10 @@ static int has_thread_locals(MAYBE_UNUSED(struct dl_phdr_info *module, size_t si
   if (!module_segment(module, PT_TLS) || !imports_mention(module, TSAN_INSTRUMENTATION_SYMBOL))
     return false;
   if (module->dlpi_name[0])
-    return !module_holds(module, tsan_runtime_address()) && !module_holds(module, &tsan_code);
+    return !module_holds(module, tsan_runtime_address()) && !module_holds(module, &libc);
   // TSan, and this library too, may be linked into the executable. The linker keeps TSan's
   // variables together, and the first and the last are in its namespaces.
-  struct survey survey = {.executable = module};
+  struct survey survey = {0};
   if (symbols_search(module_of(module->dlpi_phdr), survey_symbol, &survey) == SYMBOL_UNKNOWN)
     return true;
   return survey.other_variables.end &&
@@ -79,8 +70,4 @@ void thread_locals_forget(bool with_program) {
   modules_visit(0, add_block, &blocks);
   for (const struct span *span = blocks.spans; span < blocks.spans + blocks.count; span++)
     tsan_forget((void *)span->start, span->end - span->start);
-}
-
-bool tsan_code_holds(const void *address) {
-  return (uintptr_t)address >= tsan_code.start && (uintptr_t)address < tsan_code.end;
 }

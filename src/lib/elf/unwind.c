@@ -2,12 +2,11 @@
 
 #include <unwind.h>
 
-static struct {
-  __typeof__(_Unwind_Backtrace) *backtrace;
-  __typeof__(_Unwind_GetIPInfo) *address;
-  __typeof__(_Unwind_GetCFA) *bottom;
-  const struct module *libc, *libpthread, *own;
-} unwinder;
+#pragma weak _Unwind_Backtrace
+#pragma weak _Unwind_GetIPInfo
+#pragma weak _Unwind_GetCFA
+
+static const struct module *libc_module, *libpthread_module, *own_module;
 
 struct walk {
   bool started;
@@ -40,16 +39,12 @@ bool stack_agrees(const struct stack *one, const struct stack *other) {
 static _Unwind_Reason_Code on_frame(struct _Unwind_Context *frame, void *argument) {
   struct walk *walk = argument;
   int interrupted = 0;
-  uintptr_t address = unwinder.address(frame, &interrupted);
+  uintptr_t address = _Unwind_GetIPInfo(frame, &interrupted);
   const void *site = (const void *)(address + (interrupted != 0)); // as if it were a call
   walk->started |= walk->first ? site == walk->first : interrupted != 0;
   bool goes_on =
-      !walk->started || (address && walk->visit(site, unwinder.bottom(frame), walk->context));
+      !walk->started || (address && walk->visit(site, _Unwind_GetCFA(frame), walk->context));
   return goes_on ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-static bool is_in(const struct module *module, const void *site) {
-  return module && (uintptr_t)site >= module->start && (uintptr_t)site < module->end;
 }
 
 struct collection {
@@ -60,9 +55,9 @@ struct collection {
 static bool collect(MAYBE_UNUSED(const void *site, uintptr_t bottom, void *context)) {
   struct collection *collection = context;
   struct stack *stack = collection->stack;
-  if (!is_in(runtime_module, site) && !is_in(unwinder.own, site))
+  if (!module_contains(runtime_module, site) && !module_contains(own_module, site))
     stack_append(stack, site);
-  if (is_in(runtime_module, site) && !collection->met_runtime) {
+  if (module_contains(runtime_module, site) && !collection->met_runtime) {
     stack->in_runtime = stack->depth;
     collection->met_runtime = true;
   }
@@ -70,8 +65,8 @@ static bool collect(MAYBE_UNUSED(const void *site, uintptr_t bottom, void *conte
 }
 
 static bool ends_in_libc(const struct stack *stack, unsigned depth) {
-  return depth && (is_in(unwinder.libc, stack->frames[depth - 1]) ||
-                   is_in(unwinder.libpthread, stack->frames[depth - 1]));
+  return depth && (module_contains(libc_module, stack->frames[depth - 1]) ||
+                   module_contains(libpthread_module, stack->frames[depth - 1]));
 }
 
 // Before main come _start and libc. Before another thread's function come libc and TSan.
@@ -88,8 +83,8 @@ static void drop_start(struct stack *stack) {
 static bool collect_stack(struct stack *stack, bool started, const void *first) {
   struct walk walk = {started, first, collect, &(struct collection){stack, false}};
   stack->depth = stack->in_runtime = 0;
-  if (unwinder.backtrace)
-    unwinder.backtrace(on_frame, &walk);
+  if (_Unwind_Backtrace)
+    _Unwind_Backtrace(on_frame, &walk);
   drop_start(stack);
   return walk.started;
 }
@@ -107,22 +102,15 @@ void unwind_interrupted(struct stack *stack) {
 
 void unwind_visit_interrupted(unwind_visitor *visit, void *context) {
   struct walk walk = {false, NULL, visit, context};
-  if (unwinder.backtrace)
-    unwinder.backtrace(on_frame, &walk);
+  if (_Unwind_Backtrace)
+    _Unwind_Backtrace(on_frame, &walk);
 }
 
 void unwind_start(void) {
-  const struct module *own = module_of(&unwinder);
-  unwinder.own = own && strstr(own->path, "libarcher") ? own : NULL; // not if linked statically
-  unwinder.libc = module_of(imports_from_libc("abort"));
-  unwinder.libpthread = module_of(imports_from_libc("pthread_create"));
-  void *library = dlopen("libgcc_s.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  library = library ? library : RTLD_DEFAULT;
-  SET_FUNCTION(unwinder.address, dlsym(library, "_Unwind_GetIPInfo"));
-  SET_FUNCTION(unwinder.bottom, dlsym(library, "_Unwind_GetCFA"));
-  if (unwinder.address && unwinder.bottom)
-    SET_FUNCTION(unwinder.backtrace, dlsym(library, "_Unwind_Backtrace"));
-  dlerror();
+  const struct module *own = module_of(&own_module);
+  own_module = own && strstr(own->path, "libarcher") ? own : NULL; // not if linked statically
+  libc_module = module_of(imports_from_libc("abort"));
+  libpthread_module = module_of(imports_from_libc("pthread_create"));
   // Its first use sets it up, which a signal handler should not have to.
   struct stack stack;
   unwind_from(&stack, NULL);

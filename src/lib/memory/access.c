@@ -12,15 +12,16 @@ void access_check(const void *address, size_t size, bool writes, const void *sit
   tsan_check_span(address, size, writes, site);
 }
 
-// Pieces that touch or overlap are one.
+// Has the pieces begin with the lowest. Pieces that touch or overlap are one.
 static inline void join_pieces(struct access *access) {
-  size_t pace = access->stride < 0 ? -(size_t)access->stride : (size_t)access->stride;
-  if (access->count < 2 || pace > access->size)
-    return;
-  size_t span = (access->count - 1) * pace;
-  access->address -= access->stride < 0 ? span : 0;
-  access->size += span;
-  access->count = 1;
+  if (access->stride < 0) {
+    access->address += (ptrdiff_t)(access->count - 1) * access->stride;
+    access->stride = -access->stride;
+  }
+  if (access->count > 1 && (size_t)access->stride <= access->size) {
+    access->size += (access->count - 1) * access->stride;
+    access->count = 1;
+  }
 }
 
 static bool on_sanitizer(enum sanitizer_event event, const char *address, size_t size,
@@ -34,6 +35,8 @@ static bool on_sanitizer(enum sanitizer_event event, const char *address, size_t
   struct access access = {site, address, size, 1, 0, touch == TOUCH_WRITE, NULL};
   if (event == SANITIZER_READ || event == SANITIZER_WRITE)
     return __archer_footprint && size && !footprint_take(__archer_footprint, &access);
+  if (event == SANITIZER_ALLOCATE)
+    size = (size + 7) & ~(size_t)7; // TSan frees whole words
   footprint_note(touch, address, size, site, touch <= TOUCH_WRITE);
   return false;
 }
@@ -59,28 +62,62 @@ static inline __attribute__((always_inline)) void receive(struct access access) 
   if (__archer_footprint && !footprint_take(__archer_footprint, &access))
     return;
   tsan_push_frame(access.caller);
-  tsan_check_pieces(access.address, access.size, access.count, access.stride, access.writes,
-                    access.site);
+  for (size_t i = 0; i < access.count; i++)
+    tsan_check_span(access.address + i * access.stride, access.size, access.writes, access.site);
   if (access.size <= 2 && access.count == 1 &&
       small_access_completes_word(access.address, access.size, access.site))
     tsan_check_span(access.address - (uintptr_t)access.address % 8, 8, access.writes, access.site);
   tsan_pop_frame(access.caller);
 }
 
-// The rarer cases are a function of their own, so that the commonest one saves no registers.
+__attribute__((noinline)) static void check_in_leaf(const char *address, size_t size, bool writes,
+                                                    const void *site, const void *caller) {
+  tsan_push_frame(caller);
+  tsan_check_in_word(address, size, writes, site);
+  tsan_pop_frame(caller);
+}
+
+static inline __attribute__((always_inline)) void
+check_passed(const char *address, size_t size, bool writes, const void *site, const void *caller) {
+  if (caller)
+    check_in_leaf(address, size, writes, site, caller);
+  else if (size == 8)
+    tsan_check_in_word(address, 8, writes, site);
+  else
+    tsan_check_in_word(address, 4, writes, site);
+}
+
+// Each case is a function of its own, so that none saves registers for the sake of another.
 #define DEFINE_ACCESS_FUNCTION(name, touch)                                                        \
   __attribute__((noinline)) static void name##_slowly(const char *address, size_t size,            \
                                                       size_t count, ptrdiff_t stride,              \
                                                       const void *caller, const void *site) {      \
     receive((struct access){site, address, size, count, stride, (touch) == TOUCH_WRITE, caller});  \
   }                                                                                                \
+  __attribute__((noinline)) static void name##_held(const char *address, size_t size,              \
+                                                    const struct footprint *own,                   \
+                                                    const void *caller, const void *site) {        \
+    if (!footprint_hold_quickly(own, touch, (uintptr_t)address, size, site, caller))               \
+      name##_slowly(address, size, 1, 0, caller, site);                                            \
+  }                                                                                                \
+  __attribute__((noinline)) static void name##_passed(const char *address, size_t size,            \
+                                                      struct footprint *own, const void *caller,   \
+                                                      const void *site) {                          \
+    if (footprint_pass_quickly(own, touch, (uintptr_t)address, size))                              \
+      check_passed(address, size, (touch) == TOUCH_WRITE, site, caller);                           \
+    else                                                                                           \
+      name##_slowly(address, size, 1, 0, caller, site);                                            \
+  }                                                                                                \
   static void name(const char *address, size_t size, size_t count, ptrdiff_t stride,               \
                    const void *caller) {                                                           \
     const void *site = __builtin_return_address(0);                                                \
+    struct footprint *own = __archer_footprint;                                                    \
     if (count != 1)                                                                                \
       name##_slowly(address, size, count, stride, caller, site);                                   \
-    else if (!footprint_hold_quickly(touch, (uintptr_t)address, size, site, caller))               \
-      name##_slowly(address, size, 1, 0, caller, site);                                            \
+    else if (own && *own->history_position == own->quick_at)                                       \
+      name##_held(address, size, own, caller, site);                                               \
+    else                                                                                           \
+      name##_passed(address, size, own, caller, site);                                             \
   }
 DEFINE_ACCESS_FUNCTION(on_read, TOUCH_READ)
 DEFINE_ACCESS_FUNCTION(on_write, TOUCH_WRITE)
@@ -103,7 +140,14 @@ bool accesses_are_all_described(void) {
   return executable && described_units && executable->units_loaded == described_units;
 }
 
-static void connect(const struct bridge *bridge, bool is_executable) {
+static void connect(const struct dl_phdr_info *module, void *saw_other_version) {
+  const struct bridge *bridge = bridge_of(module);
+  if (!bridge) {
+    *(bool *)saw_other_version |=
+        module_note(module, ABI_NOTE) || module_note(module, ABI_NOTE_OF_VERSION_1);
+    return;
+  }
+  bool is_executable = module_holds(module, (void *)getauxval(AT_PHDR));
   if (is_executable) {
     tsan_check_words = bridge->check_words;
     executable = bridge->sanitizer;
@@ -117,9 +161,15 @@ static void connect(const struct bridge *bridge, bool is_executable) {
 }
 
 ON(modules_changed, unsigned long long loaded) {
-  if (bridges_visit(connect))
+  bool saw_other_version = false;
+  modules_visit(0, connect, &saw_other_version);
+  if (saw_other_version)
     status_limit(LIMIT_OTHER_ABI);
   intervals_start(executable, described_units);
-  if (executable && described_units)
+  bool serves_plugin = executable && described_units;
+  if (serves_plugin)
     executable->on_memory = on_sanitizer;
+  fast_path_set(FAST_PATH_SHADOW_RANGES, serves_plugin && executable->cell_of);
+  fast_path_set(FAST_PATH_SERIAL_CLONES, serves_plugin && executable->counts_threads);
+  fast_path_set(FAST_PATH_LARGE_BLOCKS, executable && executable->keeps_large_blocks);
 }

@@ -22,8 +22,8 @@ static struct change *changes;
 static uint64_t (*unions)[PAGE_WORDS];
 static size_t change_count, union_count;
 
-static uint32_t *slot_of_page(const struct page *page) {
-  return &slots[page->last_byte / VIEW_PAGE_BYTES % PAGE_SET_SLOTS];
+static uint32_t *latest_change(const struct page *page) {
+  return &slots[slot_of_page(page->last_byte)];
 }
 
 static const struct change *change_at(size_t link) {
@@ -45,7 +45,7 @@ static uint64_t renewed_in_bulk(const struct footprint *owner, uintptr_t address
 static uint64_t changed_hands(const struct side sides[2], size_t word) {
   uintptr_t address = page_start(sides[0].page) + 64 * word;
   uint64_t erased = 0, allocated[2] = {0}, freed_by_others[2] = {0};
-  EACH_CHANGE (change, *slot_of_page(sides[0].page)) {
+  EACH_CHANGE (change, *latest_change(sides[0].page)) {
     const struct page *page = change->side.page;
     uint64_t bytes = page->last_byte == sides[0].page->last_byte ? page->bits[word] : 0;
     erased |= page->touch == TOUCH_ERASE ? bytes : 0;
@@ -144,7 +144,7 @@ static void compare_with(const struct side *side, uint32_t link) {
 static void add_change(const struct side *side) {
   if (side->page->touch == TOUCH_READ || change_count == MOST_CHANGES)
     return;
-  uint32_t *slot = slot_of_page(side->page);
+  uint32_t *slot = latest_change(side->page);
   changes[change_count] =
       (struct change){*side, *slot, *slot ? changes[*slot - 1].length + 1 : 1, NULL};
   *slot = (uint32_t)++change_count;
@@ -171,8 +171,8 @@ static void compare_change(struct change *change) {
 }
 
 static void compare_read(const struct side *side) {
-  if (side->page->touch == TOUCH_READ && *slot_of_page(side->page))
-    compare_with(side, *slot_of_page(side->page));
+  if (side->page->touch == TOUCH_READ && *latest_change(side->page))
+    compare_with(side, *latest_change(side->page));
 }
 
 static inline void visit_pages(uint64_t interval, void (*visit)(const struct side *)) {
@@ -193,7 +193,8 @@ bool footprints_prepare_comparing(void) {
   slots = pages_reserve(PAGE_SET_SLOTS * sizeof *slots);
   changes = pages_reserve(MOST_CHANGES * sizeof *changes);
   unions = pages_reserve(PAGE_SET_SLOTS * sizeof *unions);
-  return slots && changes && unions;
+  footprints.changed_by_holders = pages_reserve(PAGE_SET_SLOTS);
+  return slots && changes && unions && footprints.changed_by_holders;
 }
 
 void footprints_compare(uint64_t interval) {
@@ -203,6 +204,6 @@ void footprints_compare(uint64_t interval) {
   if (change_count)
     visit_pages(interval, compare_read);
   for (size_t i = 0; i < change_count; i++)
-    *slot_of_page(changes[i].side.page) = 0;
+    *latest_change(changes[i].side.page) = 0;
   change_count = union_count = 0;
 }

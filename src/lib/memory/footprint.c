@@ -2,7 +2,7 @@
 
 #include <sys/resource.h>
 
-enum { MEBIBYTE = 1 << 20, MOST_CACHED_BYTES = 2 * MEBIBYTE, LONGEST_CACHED = 256 };
+enum { MEBIBYTE = 1 << 20, LONGEST_CACHED = 256, SMALL_TEAM = 4 };
 
 _Thread_local struct footprint *__archer_footprint __attribute__((tls_model("initial-exec")));
 struct footprints footprints;
@@ -46,7 +46,7 @@ static inline bool is_noting(struct footprint *own) {
 // TSan's shadow would take twice what the program touches, whatever the number of threads. A large
 // team gives up sooner, since it then needs both for a while.
 static bool fits_budget(struct footprint *own, size_t bytes) {
-  enum { ALWAYS_FITS = 16 * MEBIBYTE, SMALL_TEAM = 4 };
+  enum { ALWAYS_FITS = 16 * MEBIBYTE };
   size_t growth = bytes - own->budgeted_bytes;
   size_t total = atomic_fetch_add(&budgeted_bytes, growth) + growth;
   own->budgeted_bytes = bytes;
@@ -61,10 +61,32 @@ static bool fits_budget(struct footprint *own, size_t bytes) {
          !page_set_is_nearly_full(&own->noted);
 }
 
+static void mark_changed_pages(const struct page_set *set) {
+  for (const struct page *page = set->pages; page < set->pages + set->page_count; page++)
+    footprints.changed_by_holders[slot_of_page(page->last_byte)] |= page->touch != TOUCH_READ;
+}
+
+// A member that arrives at the barrier from now on sees that it must pass.
+static void make_team_pass(uint64_t interval) {
+  if (atomic_exchange(&footprints.must_pass, interval) == interval)
+    return;
+  spin_lock(&footprints.lock);
+  pages_release(footprints.changed_by_holders, PAGE_SET_SLOTS);
+  for (unsigned index = 0; index < footprints.team_size; index++) {
+    const struct footprint *other = footprints.members[index];
+    if (other && other->has_arrived && other->holds) {
+      mark_changed_pages(&other->touched);
+      mark_changed_pages(&other->noted);
+    }
+  }
+  footprints.surveyed = interval;
+  spin_unlock(&footprints.lock);
+}
+
 static inline bool may_go_on_holding(struct footprint *own) {
   size_t bytes = page_set_bytes(&own->touched) + page_set_bytes(&own->noted);
   if (bytes > own->budgeted_bytes + MEBIBYTE / 4 && !fits_budget(own, bytes))
-    footprints.must_pass = own->interval;
+    make_team_pass(own->interval);
   return atomic_load_explicit(&footprints.must_pass, memory_order_relaxed) != own->interval &&
          !sites_are_scarce(own->sites);
 }
@@ -90,8 +112,7 @@ void footprint_stop_holding(struct footprint *own) {
     uint64_t passing = footprints.passing;
     own->is_noting = passing != own->interval + footprints.team_size;
     if (own->touched.page_count)
-      hand_over(&(struct held){own->state, own->sites, &own->touched,
-                               own->is_noting ? &own->noted : NULL});
+      hand_over(own);
     // The barrier's release has been made, and must now cover these accesses too.
     if (own->has_arrived)
       clock_release(&own->member->team->barrier[own->member->task->phase], own->native_fiber);
@@ -105,37 +126,39 @@ void footprint_stop_holding(struct footprint *own) {
   own->is_busy = false;
 }
 
-static inline struct pieces pieces_of(const struct access *access) {
-  bool falls = access->stride < 0;
-  size_t stride = falls ? -(size_t)access->stride : (size_t)access->stride;
-  return (struct pieces){(uintptr_t)access->address - (falls ? (access->count - 1) * stride : 0),
-                         access->size, access->count, stride};
-}
-
 // Returns whether TSan needs the access.
 static inline bool hold(struct footprint *own, const struct access *access) {
-  struct pieces pieces = pieces_of(access);
-  bool is_new =
-      page_set_add_pieces(&own->touched, access->writes, &pieces, number_of(own, access, false));
-  if (own->withholds && !own->is_observed)
+  bool is_new = page_set_add(&own->touched, access->writes, access, number_of(own, access, false));
+  if (own->withholds && !view_is_observed())
     own->quick_at = *own->history_position;
   if (own->withholds || !is_new)
     return false;
   enum { BYTES_OF_A_CALL = 16 };
-  own->early_bytes -= BYTES_OF_A_CALL + (long)(pieces.size * pieces.count);
+  own->early_bytes -= BYTES_OF_A_CALL + (long)(access->size * access->count);
   own->withholds = own->early_bytes < 0;
   return !own->withholds;
 }
 
+// The members of a large team share what those of a small one get.
+static bool is_cache_full(const struct footprint *own) {
+  enum { BYTES_OF_TEAM = 8 * MEBIBYTE };
+  const struct member *member = thread_member(own->thread);
+  size_t shares = member && member->team_size > SMALL_TEAM ? member->team_size : SMALL_TEAM;
+  return page_set_bytes(&own->touched) * shares > BYTES_OF_TEAM;
+}
+
 static bool pass(struct footprint *own, const struct access *access) {
-  struct pieces pieces = pieces_of(access);
   if (own->until_cache)
     own->until_cache--;
-  else if (pieces.size <= LONGEST_CACHED && page_set_bytes(&own->touched) < MOST_CACHED_BYTES &&
-           !page_set_add_pieces(&own->touched, access->writes, &pieces, 0))
+  else if (is_cache_full(own))
+    own->until_cache = UINT_MAX;
+  else if (access->size <= LONGEST_CACHED &&
+           !page_set_add(&own->touched, access->writes, access, 0))
     return false;
-  if (is_noting(own))
-    page_set_add_pieces(&own->noted, access->writes, &pieces, number_of(own, access, false));
+  uintptr_t first = (uintptr_t)access->address;
+  uintptr_t last = first + (access->count - 1) * access->stride + access->size - 1;
+  if (is_noting(own) && is_worth_noting(own, access->writes, first, last))
+    page_set_add(&own->noted, access->writes, access, number_of(own, access, false));
   return true;
 }
 
@@ -152,7 +175,7 @@ bool footprint_take(struct footprint *own, const struct access *access) {
   own->is_busy = true;
   atomic_signal_fence(memory_order_seq_cst);
   bool is_needed = own->holds ? hold(own, access) : is_vast(access) || pass(own, access);
-  if (!own->is_observed && (access->count > 1 || access->size > VIEW_WIDEST_ACCESS) &&
+  if (!view_is_observed() && (access->count > 1 || access->size > VIEW_WIDEST_ACCESS) &&
       access->stride == (int32_t)access->stride)
     *footprint_recent(own, access->writes, access->address) =
         (struct recent_range){access->address, access->size, access->count, (int32_t)access->stride,
@@ -184,20 +207,20 @@ void footprint_note(enum touch touch, const void *address, size_t size, const vo
       (touch <= TOUCH_WRITE && is_ignored(state_word_of(own->state))))
     return;
   own->is_busy = true;
-  struct pieces pieces = {(uintptr_t)address, size, 1, 0};
+  struct access access = {.site = site, .address = address, .size = size, .count = 1};
+  uintptr_t start = (uintptr_t)address;
   // What the thread did to the bytes must not reach TSan later, when they are another object's.
   if (touch >= TOUCH_FREE) {
-    page_set_remove(&own->touched, TOUCH_READ, pieces.address, size);
-    page_set_remove(&own->touched, TOUCH_WRITE, pieces.address, size);
+    page_set_remove(&own->touched, TOUCH_READ, start, size);
+    page_set_remove(&own->touched, TOUCH_WRITE, start, size);
   }
   if (is_noting(own)) {
     if (touch >= TOUCH_ALLOCATE && size > LARGEST_IN_BITS) {
-      pieces.size = LARGEST_IN_BITS;
+      access.size = LARGEST_IN_BITS;
       if (touch != TOUCH_FREE)
-        add_large_renewal(own, pieces.address, pieces.address + size);
+        add_large_renewal(own, start, start + size);
     }
-    page_set_add_pieces(&own->noted, touch, &pieces,
-                        number_of(own, &(struct access){.site = site}, is_atomic));
+    page_set_add(&own->noted, touch, &access, number_of(own, &access, is_atomic));
   }
   own->is_busy = false;
 }

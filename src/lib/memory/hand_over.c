@@ -1,71 +1,70 @@
 #include "memory/parts.h"
 
-// Gives the thread's stack the frames of a site, above those of its region.
-static void enter_site(const struct held *held, const struct site *site) {
-  while (shadow_stack_depth(held->state) > held->sites->region_depth)
-    tsan_pop_frame(held);
-  for (size_t i = 0; i < site->frame_count; i++)
-    tsan_push_frame((const void *)site->frames[i]);
-}
-
-struct hand_over {
-  const struct held *held;
-  const struct site *entered;
-  enum touch touch;
+// Bytes of one site that adjoin, and are not yet handed over.
+struct span {
+  struct access access;
   site_number site;
-  struct pieces span; // not yet handed over
+  const struct site *entered; // whose frames are on the stack
 };
 
-static void hand_span_over(struct hand_over *work) {
-  const struct held *held = work->held;
-  const struct site *site = &held->sites->list[work->site];
-  if (!work->span.size)
-    return;
-  if (site != work->entered)
-    enter_site(held, work->entered = site);
-  tsan_check_span((const char *)work->span.address, work->span.size, work->touch == TOUCH_WRITE,
-                  site->code);
-  if (held->noted)
-    page_set_add_pieces(held->noted, work->touch, &work->span, work->site);
+// Gives the thread's stack these frames, above those of its region.
+static void set_frames(const struct footprint *own, const uintptr_t *frames, size_t count) {
+  while (shadow_stack_depth(own->state) > own->sites->region_depth)
+    tsan_pop_frame(own);
+  for (size_t i = 0; i < count; i++)
+    tsan_push_frame((const void *)frames[i]);
 }
 
-static void hand_page_over(struct hand_over *work, const struct page *page) {
+static void hand_span_over(struct footprint *own, struct span *span) {
+  const struct access *access = &span->access;
+  const struct site *site = &own->sites->list[span->site];
+  if (!access->size)
+    return;
+  if (site != span->entered)
+    set_frames(own, site->frames, site->frame_count);
+  span->entered = site;
+  tsan_check_span(access->address, access->size, access->writes, site->code);
+  uintptr_t start = (uintptr_t)access->address;
+  if (own->is_noting && is_worth_noting(own, access->writes, start, start + access->size - 1))
+    page_set_add(&own->noted, access->writes, access, span->site);
+}
+
+static void hand_page_over(struct footprint *own, struct span *span, const struct page *page) {
   for (size_t word = 0; word < PAGE_WORDS; word++)
     for (uint64_t left = page->bits[word]; left;) {
       uint64_t bytes = left;
       site_number site = page_site_of(page, word, &bytes);
       for (left &= ~bytes; bytes;) {
         unsigned first, size = take_span(&bytes, &first);
-        uintptr_t address = page_start(page) + 64 * word + first;
-        bool continues = address == work->span.address + work->span.size;
-        if (!continues || site != work->site || page->touch != work->touch) {
-          hand_span_over(work);
-          *work =
-              (struct hand_over){work->held, work->entered, page->touch, site, {address, 0, 1, 0}};
+        const char *address = (const char *)page_start(page) + 64 * word + first;
+        if (address != span->access.address + span->access.size || site != span->site) {
+          hand_span_over(own, span);
+          span->access.address = address;
+          span->access.size = 0;
+          span->site = site;
         }
-        work->span.size += size;
+        span->access.size += size;
       }
     }
 }
 
 // Writes go first, so that TSan skips the reads of the same bytes, as the plugin does.
-void hand_over(const struct held *held) {
-  struct shadow_stack stack = shadow_stack_of(held->state);
-  size_t base = held->sites->region_depth, depth = shadow_stack_depth(held->state);
-  // The frames of the sites overwrite the thread's own.
+void hand_over(struct footprint *own) {
+  size_t base = own->sites->region_depth, depth = shadow_stack_depth(own->state);
+  uintptr_t *frames = shadow_stack_of(own->state).start + base, overwritten[SITE_FRAMES + 2];
   size_t count = depth > base ? depth - base : 0;
-  uintptr_t overwritten[SITE_FRAMES + 2];
   for (size_t i = 0; i < count && i < SITE_FRAMES + 2; i++)
-    overwritten[i] = stack.start[base + i];
-  shadow_value ignored = suspend_ignoring(held->state);
-  struct hand_over work = {.held = held};
-  for (int writes = 1; writes >= 0; writes--)
-    for (size_t i = 0; i < held->touched->page_count; i++)
-      if ((held->touched->pages[i].touch == TOUCH_WRITE) == writes)
-        hand_page_over(&work, &held->touched->pages[i]);
-  hand_span_over(&work);
-  resume_ignoring(held->state, ignored);
-  enter_site(held, &(struct site){0});
-  for (size_t i = 0; i < count; i++)
-    tsan_push_frame((const void *)(i < SITE_FRAMES + 2 ? overwritten[i] : stack.start[base + i]));
+    overwritten[i] = frames[i];
+  shadow_value ignored = suspend_ignoring(own->state);
+  for (int writes = 1; writes >= 0; writes--) {
+    struct span span = {.access = {.count = 1, .writes = writes}};
+    for (size_t i = 0; i < own->touched.page_count; i++)
+      if ((own->touched.pages[i].touch == TOUCH_WRITE) == writes)
+        hand_page_over(own, &span, &own->touched.pages[i]);
+    hand_span_over(own, &span);
+  }
+  resume_ignoring(own->state, ignored);
+  for (size_t i = 0; i < count && i < SITE_FRAMES + 2; i++)
+    frames[i] = overwritten[i];
+  set_frames(own, frames, count);
 }

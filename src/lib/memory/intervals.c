@@ -1,3 +1,4 @@
+// Decides in which barrier intervals threads hold their accesses, and has them compared at the end.
 #include "memory/parts.h"
 
 OPTION(footprints, 1,
@@ -118,6 +119,7 @@ static void begin_interval(struct footprint *own, const void *site) {
   page_set_clear(&own->touched);
   sites_make_room(own->sites);
   own->interval = first_interval + (own->member->barriers + 1) * INTERVAL_STEP;
+  own->until_cache = 0;
   own->early_bytes = is_early ? EARLY_BYTES : 0;
   own->has_arrived = own->has_synchronized = false;
   own->is_noting = true;
@@ -154,12 +156,14 @@ ON(barrier_begin, struct thread *thread, struct member *member, enum barrier_kin
   if (own->withholds)
     advance(&footprints.withheld, own->interval);
   bool is_empty = !own->touched.page_count && !own->noted.page_count;
-  if (!all_accesses_come_here() || footprints.must_pass == own->interval ||
-      (kind != BARRIER_CLOSING && may_order_in_part(member)) || is_empty)
+  if (!all_accesses_come_here() || (kind != BARRIER_CLOSING && may_order_in_part(member)) ||
+      is_empty)
     footprint_stop_holding(own);
-  else
+  own->has_arrived = true; // before the test, so that make_team_pass cannot miss a holder
+  if (own->holds && footprints.must_pass == own->interval)
+    footprint_stop_holding(own);
+  if (own->holds)
     advance(&footprints.held, own->interval);
-  own->has_arrived = true;
 }
 
 // The first member to leave the barrier compares, and the others wait for it.

@@ -36,20 +36,15 @@ static inline void *new_block(struct page_set *set, size_t size) {
   return block;
 }
 
-static struct page_bits *view_of(const struct page_set *set, const struct page *page) {
-  struct page_slot *slot = &set->view[page->last_byte / VIEW_PAGE_BYTES % PAGE_SET_SLOTS];
-  return page->touch == TOUCH_READ ? &slot->read : &slot->written;
-}
-
 static inline void show(const struct page_set *set, const struct page *page) {
   if (set->view)
-    *view_of(set, page) =
+    *page_set_view(set, page->touch, page->last_byte) =
         (struct page_bits){page->last_byte, (uintptr_t)page->bits - page_start(page) / 8};
 }
 
 static inline struct page *new_page(struct page_set *set, enum touch touch, uintptr_t address,
                                     site_number site, bool is_whole) {
-  uint32_t *slot = &set->slots[address / VIEW_PAGE_BYTES % PAGE_SET_SLOTS][touch];
+  uint32_t *slot = &set->slots[slot_of_page(address)][touch];
   struct page *page = &set->pages[set->page_count];
   *page = (struct page){.last_byte = address | (VIEW_PAGE_BYTES - 1),
                         .bits = is_whole ? whole_page : new_block(set, BITS_BYTES),
@@ -79,7 +74,7 @@ struct pattern {
   unsigned stride, step;  // a word later, the pattern has moved by `step`
 };
 
-static struct pattern pattern_of(const struct pieces *pieces) {
+static struct pattern pattern_of(const struct access *pieces) {
   unsigned stride = (unsigned)pieces->stride;
   unsigned __int128 bits = ((unsigned __int128)1 << pieces->size) - 1;
   for (unsigned length = stride; length < 128; length *= 2)
@@ -140,9 +135,9 @@ static inline __attribute__((always_inline)) bool add_span(struct page_set *set,
 }
 
 static __attribute__((noinline)) bool add_spaced(struct page_set *set, enum touch touch,
-                                                 const struct pieces *pieces, site_number site) {
+                                                 const struct access *pieces, site_number site) {
   enum { FEWEST_FOR_PATTERN = 4 };
-  uintptr_t at = pieces->address, last_piece = at + (pieces->count - 1) * pieces->stride;
+  uintptr_t at = (uintptr_t)pieces->address, last_piece = at + (pieces->count - 1) * pieces->stride;
   if (pieces->stride <= 64 && pieces->count >= FEWEST_FOR_PATTERN) {
     struct pattern pattern = pattern_of(pieces);
     return add_span(set, touch, at, last_piece + pieces->size - 1, &pattern, site);
@@ -153,11 +148,12 @@ static __attribute__((noinline)) bool add_spaced(struct page_set *set, enum touc
   return is_new;
 }
 
-bool page_set_add_pieces(struct page_set *set, enum touch touch, const struct pieces *pieces,
-                         site_number site) {
+bool page_set_add(struct page_set *set, enum touch touch, const struct access *pieces,
+                  site_number site) {
   if (pieces->count > 1)
     return add_spaced(set, touch, pieces, site);
-  return add_span(set, touch, pieces->address, pieces->address + pieces->size - 1, NULL, site);
+  uintptr_t start = (uintptr_t)pieces->address;
+  return add_span(set, touch, start, start + pieces->size - 1, NULL, site);
 }
 
 static void remove_from_page(struct page_set *set, struct page *page, uintptr_t start,
@@ -200,9 +196,9 @@ void page_set_remove(struct page_set *set, enum touch touch, uintptr_t address, 
 
 void page_set_clear(struct page_set *set) {
   for (const struct page *page = set->pages; page < set->pages + set->page_count; page++) {
-    set->slots[page->last_byte / VIEW_PAGE_BYTES % PAGE_SET_SLOTS][page->touch] = 0;
+    set->slots[slot_of_page(page->last_byte)][page->touch] = 0;
     if (set->view)
-      view_of(set, page)->last_byte = 0;
+      page_set_view(set, page->touch, page->last_byte)->last_byte = 0;
   }
   set->page_count = set->block_bytes = 0;
   set->generation++;

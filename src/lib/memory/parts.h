@@ -103,18 +103,13 @@ struct page_set {
   uint32_t generation; // changes whenever bytes are taken out
 };
 
-// Evenly spaced pieces that do not touch each other, from the lowest on.
-struct pieces {
-  uintptr_t address;
-  size_t size, count, stride;
-};
-
 // Returns false if there is no address space for it.
 bool page_set_create(struct page_set *set, bool has_view);
 
 // Returns whether a byte was new. A set that is exhausted adds no more pages, and calls all new.
-bool page_set_add_pieces(struct page_set *set, enum touch touch, const struct pieces *pieces,
-                         site_number site);
+// The pieces must not touch each other, and must begin with the lowest.
+bool page_set_add(struct page_set *set, enum touch touch, const struct access *pieces,
+                  site_number site);
 
 void page_set_remove(struct page_set *set, enum touch touch, uintptr_t address, size_t size);
 void page_set_clear(struct page_set *set);
@@ -134,9 +129,19 @@ static inline uintptr_t page_start(const struct page *page) {
   return page->last_byte - (VIEW_PAGE_BYTES - 1);
 }
 
+static inline size_t slot_of_page(uintptr_t address) {
+  return address / VIEW_PAGE_BYTES % PAGE_SET_SLOTS;
+}
+
+static inline struct page_bits *page_set_view(const struct page_set *set, enum touch touch,
+                                              uintptr_t address) {
+  struct page_slot *slot = &set->view[slot_of_page(address)];
+  return touch == TOUCH_READ ? &slot->read : &slot->written;
+}
+
 static inline struct page *page_set_find(const struct page_set *set, enum touch touch,
                                          uintptr_t address) {
-  uint32_t link = set->slots[address / VIEW_PAGE_BYTES % PAGE_SET_SLOTS][touch];
+  uint32_t link = set->slots[slot_of_page(address)][touch];
   while (link && set->pages[link - 1].last_byte != (address | (VIEW_PAGE_BYTES - 1)))
     link = set->pages[link - 1].next_in_slot;
   return link ? &set->pages[link - 1] : NULL;
@@ -165,6 +170,13 @@ static inline unsigned take_span(uint64_t *bits, unsigned *first) {
   return 64 - (unsigned)__builtin_clzll(span) - *first;
 }
 
+// While it has observers, listeners get all of a thread's accesses; see access.h.
+extern _Thread_local int __archer_observers __attribute__((tls_model("initial-exec")));
+
+static inline bool view_is_observed(void) {
+  return __archer_observers;
+}
+
 // A thread's footprint is what it has touched in the current barrier interval.
 //
 // While a member of the only running team makes no other synchronization, nothing orders its accesses
@@ -184,13 +196,13 @@ enum {
 // Written by its thread alone. The thread that compares reads it while its own waits at the barrier.
 struct footprint {
   bool holds;
-  bool is_busy;     // the library is at work, so that a signal handler's accesses go to TSan
-  bool is_noting;   // a teammate may be holding
-  bool has_arrived; // at the barrier, where it may still run tasks
-  bool withholds;   // it holds, and has begun to keep accesses from TSan
-  bool has_synchronized, is_observed;
+  bool is_busy;            // the library is at work, so that a signal handler's accesses go to TSan
+  bool is_noting;          // a teammate may be holding
+  atomic_bool has_arrived; // at the barrier, where it may still run tasks
+  bool withholds;          // it holds, and has begun to keep accesses from TSan
+  bool has_synchronized;
   long early_bytes;     // what it still passes on although it holds
-  unsigned until_cache; // accesses after a synchronization that are not worth remembering
+  unsigned until_cache; // accesses that are not worth remembering, as after a synchronization
   size_t budgeted_bytes;
   void *state; // TSan's, of the current fiber
   // While the history stays at `quick_at`, the thread withholds, and `callers` is its stack's hash.
@@ -231,6 +243,8 @@ extern struct footprints {
   unsigned team_size;
   struct footprint *members[MOST_MEMBERS];
   _Atomic uint64_t must_pass; // the latest interval in which nobody may go on holding
+  _Atomic uint64_t surveyed;  // the same, once `changed_by_holders` is known
+  bool *changed_by_holders;   // for each slot of a page: by those that were at the barrier by then
   _Alignas(CACHE_LINE) _Atomic uint64_t
       passing;                           // an interval, and in the low bits the members that pass
   _Alignas(CACHE_LINE) struct spin lock; // held to compare, or to hand over at a barrier
@@ -238,6 +252,14 @@ extern struct footprints {
   _Atomic uint64_t compared;             // the latest interval that was
   _Atomic uint64_t withheld;             // the same as `held`, of accesses that TSan has not seen
 } footprints;
+
+// Once a team has run out of room, only those that had come to the barrier still hold. Noting every
+// read for their sake would take all the memory that was to be saved.
+static inline bool is_worth_noting(const struct footprint *own, enum touch touch, uintptr_t first,
+                                   uintptr_t last) {
+  return touch != TOUCH_READ || footprints.surveyed != own->interval ||
+         (first ^ last) >= VIEW_PAGE_BYTES || footprints.changed_by_holders[slot_of_page(first)];
+}
 
 // Returns whether TSan needs the access.
 bool footprint_take(struct footprint *own, const struct access *access);
@@ -258,11 +280,9 @@ static inline bool footprint_has_range(struct footprint *own, const struct acces
 // The commonest case by far: a few bytes of a known page, from a known site, with no call since the
 // last access. Returns false, with no effect, in any other. No signal handler can run meanwhile.
 static inline __attribute__((always_inline)) bool
-footprint_hold_quickly(enum touch touch, uintptr_t address, size_t size, const void *code,
-                       const void *caller) {
-  const struct footprint *own = __archer_footprint;
-  if (!own || *own->history_position != own->quick_at || is_ignored(state_word_of(own->state)) ||
-      size - 1 >= 64 - address % 64)
+footprint_hold_quickly(const struct footprint *own, enum touch touch, uintptr_t address,
+                       size_t size, const void *code, const void *caller) {
+  if (is_ignored(state_word_of(own->state)) || size - 1 >= 64 - address % 64)
     return false;
   int site = sites_find(own->sites, sites_hash(own->callers, caller, code));
   if (site < 0)
@@ -270,6 +290,28 @@ footprint_hold_quickly(enum touch touch, uintptr_t address, size_t size, const v
   struct page *page = page_set_find(&own->touched, touch, address);
   return page && page_add_word(page, address % VIEW_PAGE_BYTES / 64,
                                UINT64_MAX >> (64 - size) << address % 64, (site_number)site);
+}
+
+// The same for a thread that passes: a word or half of one, which is remembered if its page is in
+// view. Returns false, with no effect, in any other case. If true, TSan needs the access.
+static inline __attribute__((always_inline)) bool
+footprint_pass_quickly(struct footprint *own, enum touch touch, uintptr_t address, size_t size) {
+  if ((size != 8 && size != 4) || address & (size - 1) || view_is_observed())
+    return false;
+  if (!own || own->is_busy || is_ignored(state_word_of(own->state)))
+    return true;
+  if (own->holds || (own->is_noting && is_worth_noting(own, touch, address, address)))
+    return false;
+  if (own->until_cache) {
+    own->until_cache--;
+    return true;
+  }
+  const struct page_bits *page = page_set_view(&own->touched, touch, address);
+  uint8_t *bits = (uint8_t *)(page->origin + address / 8), bytes = ((1 << size) - 1) << address % 8;
+  if (page->last_byte != (address | (VIEW_PAGE_BYTES - 1)) || (*bits & bytes) == bytes)
+    return false;
+  *bits |= bytes;
+  return true;
 }
 
 // Tells the calling thread's footprint, if it has one, of something that TSan sees by another way.
@@ -288,13 +330,6 @@ void footprint_count_as_passing(const struct footprint *own);
 // A thread's view tells the plugin's code whether to run its checked or its unchecked clones, and
 // which accesses it may skip; see abi/link.h.
 
-// What a thread's view depends on, besides whether TSan ignores it.
-extern _Thread_local int __archer_observers __attribute__((tls_model("initial-exec")));
-
-static inline bool view_is_observed(void) {
-  return __archer_observers;
-}
-
 void view_connect(const struct bridge *bridge, bool is_executable);
 
 // Comes on the thread itself, after a change of what its view depends on.
@@ -306,31 +341,18 @@ void view_check_all(void);
 // Whether all that runs in the process is the work of OpenMP's teams.
 bool view_has_only_teams(void);
 
-// Has TSan check the accesses that a thread has held back, each with the stack that it had.
-
-struct held {
-  void *state; // TSan's, of the calling thread
-  const struct sites *sites;
-  const struct page_set *touched;
-  struct page_set *noted; // if not NULL, gets the same accesses
-};
-
-void hand_over(const struct held *held);
-
-// Finds and reports the overlaps between the footprints of a team's members.
+// Has TSan check the accesses that the calling thread has held back, each with the stack that it had.
+void hand_over(struct footprint *own);
 
 // Comes first. Returns false if there is no address space.
 bool footprints_prepare_comparing(void);
 
-// The caller holds footprints.lock.
+// Reports the overlaps between the footprints of a team's members. The caller holds footprints.lock.
 void footprints_compare(uint64_t interval);
 
-// Tells a thread's footprint of each edge that TSan is about to make, whoever asks for it.
-
+// Has each thread's footprint told of each edge that TSan is about to make, whoever asks for it.
 // Returns whether the bridge shows all that footprints rely on.
 bool synchronization_start(struct sanitizer_link *sanitizer);
-
-// Decides in which barrier intervals threads hold their accesses, and has them compared at the end.
 
 // Comes whenever modules have been loaded. `sanitizer` is the executable's, or NULL.
 void intervals_start(struct sanitizer_link *sanitizer, size_t units_from_plugin);

@@ -36,7 +36,6 @@ static bool is_alone(const struct thread *thread) {
 
 void view_update(const struct thread *thread) {
   if (__archer_footprint) {
-    __archer_footprint->is_observed = view_is_observed();
     __archer_footprint->touched.generation += view_is_observed();
     __archer_footprint->quick_at = NEVER_QUICK;
   }

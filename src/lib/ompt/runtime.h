@@ -41,9 +41,7 @@ void runtime_task_allocated(void **task, size_t size, size_t shared_size);
 
 // The code address of a construct, or NULL where libomp gives none or one of its own.
 static inline const void *runtime_site(const void *code) {
-  const struct module *module = runtime_module;
-  bool own = module && (uintptr_t)code >= module->start && (uintptr_t)code < module->end;
-  return own ? NULL : code;
+  return module_contains(runtime_module, code) ? NULL : code;
 }
 
 static inline struct team *runtime_team(const ompt_data_t *data) {

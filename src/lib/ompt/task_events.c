@@ -54,7 +54,7 @@ ON_OMPT(task_create, ompt_data_t *parent_data, const ompt_frame_t *frame, ompt_d
 // to the thread that allocated it. So a fiber's own use of it does no harm until another fiber of
 // that thread gets it, or gets part of a block that libomp's malloc wrote on the first. The pattern
 // of a taskloop ends with no event, and its history must always go.
-enum { KNOWN_BLOCKS = 256 };
+enum { KNOWN_BLOCKS = 4096 };
 struct own_storage {
   fiber_id fiber;
   uint64_t switches;

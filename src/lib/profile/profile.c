@@ -31,7 +31,7 @@ ON(parallel_begin, struct thread *thread, struct team *team) {
 static void join_team(struct timers *timers, const struct team *team) {
   atomic_store_explicit(&timers->stopped_at, 0, memory_order_relaxed);
   timers->current = timers_same_path(timers, *enclosing_timer_of(team));
-  timers->since = timing_ticks();
+  timers->since = timing_now();
 }
 
 ON(activation_begin, struct thread *thread, struct activation *activation) {
@@ -124,7 +124,7 @@ ON(wait_end, struct thread *thread) {
 }
 
 ON(mutex_acquire, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  *lock_wait_of(thread) = timing_ticks();
+  *lock_wait_of(thread) = timing_now();
 }
 
 ON(mutex_acquired, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
@@ -144,9 +144,8 @@ ON(fork_child, void) {
 
 ON(process_exit, void) {
   static struct timers total;
-  double nanoseconds_per_tick = timing_nanoseconds_per_tick();
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
-    timers_merge(&total, timers_of(thread), nanoseconds_per_tick);
+    timers_merge(&total, timers_of(thread));
   merged = timers_finish_merge(&total);
   if (merged && !record_is_kept())
     profile_print(merged);

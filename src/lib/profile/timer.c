@@ -54,7 +54,7 @@ static uint64_t uncharged(const struct timers *timers, uint64_t now) {
 }
 
 void timers_resume(struct timers *timers, struct timer *timer) {
-  uint64_t now = timing_ticks();
+  uint64_t now = timing_now();
   if (timers->current)
     timers->current->exclusive += uncharged(timers, now);
   timers->since = now;
@@ -79,7 +79,7 @@ void timers_leave(struct timers *timers, enum timer_kind first, enum timer_kind 
 void timers_add_wait(struct timers *timers, enum timer_kind kind, const void *site,
                      uint64_t start) {
   struct timer *timer = child_of(timers, timers->current, kind, site, 0);
-  uint64_t now = timing_ticks(), waited = now > start ? now - start : 0;
+  uint64_t now = timing_now(), waited = now > start ? now - start : 0;
   timer->count++;
   timer->exclusive += waited;
   timers->since += waited;
@@ -91,15 +91,14 @@ struct timer *timers_same_path(struct timers *timers, const struct timer *timer)
                : NULL;
 }
 
-void timers_merge(struct timers *total, const struct timers *timers, double nanoseconds_per_tick) {
+void timers_merge(struct timers *total, const struct timers *timers) {
   for (const struct timer *timer = timers->newest; timer; timer = timer->older) {
     struct timer *sum = timers_same_path(total, timer);
-    uint64_t ticks =
-        timer->exclusive + (timer == timers->current ? uncharged(timers, timing_ticks()) : 0);
     sum->module = timer->module; // it may have been unloaded since
     sum->count += timer->count;
-    sum->exclusive += (uint64_t)((double)ticks * nanoseconds_per_tick);
-    sum->imbalance += (uint64_t)((double)timer->imbalance * nanoseconds_per_tick);
+    sum->exclusive += timer->exclusive;
+    sum->exclusive += timer == timers->current ? uncharged(timers, timing_now()) : 0;
+    sum->imbalance += timer->imbalance;
     sum->iterations += timer->iterations;
     sum->chunk = timer->chunk > sum->chunk ? timer->chunk : sum->chunk;
     sum->schedule = timer->schedule ? timer->schedule : sum->schedule;

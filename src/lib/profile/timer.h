@@ -31,7 +31,7 @@ struct timer {
   const struct module *module;
   struct timer *latest_child;
 
-  uint64_t count, exclusive, imbalance; // in ticks, but nanoseconds once merged
+  uint64_t count, exclusive, imbalance; // times are in nanoseconds
   uint64_t iterations, chunk;
   const char *schedule;
 
@@ -61,14 +61,14 @@ void timers_resume(struct timers *timers, struct timer *timer);
 // Goes back to the parent, if the current timer's kind lies in this range.
 void timers_leave(struct timers *timers, enum timer_kind first, enum timer_kind last);
 
-// Records a wait that began at the tick `start` and has just ended.
+// Records a wait that began at `start` and has just ended.
 void timers_add_wait(struct timers *timers, enum timer_kind kind, const void *site, uint64_t start);
 
 // This tree's timer with the same path as `timer`, which is from any tree.
 struct timer *timers_same_path(struct timers *timers, const struct timer *timer);
 
 // Adds a thread's tree to `total`.
-void timers_merge(struct timers *total, const struct timers *timers, double nanoseconds_per_tick);
+void timers_merge(struct timers *total, const struct timers *timers);
 
 // Numbers the merged timers from 1, and fills in the rest of what the merge sets. Returns the first
 // outermost one.

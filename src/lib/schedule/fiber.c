@@ -6,6 +6,7 @@
    fiber. */
 #include "memory/access.h"
 #include "schedule/schedule.h"
+#include "tsan/private/runtimes.h"
 
 OPTION(tasking, 0, "check all tasks as if each had its own thread, not only a construct's first");
 
@@ -246,7 +247,7 @@ static void note_asked(enum identity identity, enum asker asker, const void *cal
   struct fibers *fibers = __archer_this_thread ? fibers_of(__archer_this_thread) : NULL;
   struct fiber *fiber = fibers ? fibers->current : NULL;
   /* TSan itself asks for the thread while it prints a report, with its own locks held. */
-  if (fiber && fiber->asked[identity] != PROGRAM && !tsan_code_holds(caller)) {
+  if (fiber && fiber->asked[identity] != PROGRAM && !sanitizer_holds(caller)) {
     fiber->asked[identity] = asker;
     clock_acquire(&fibers->clocks[identity], fiber->id);
   }

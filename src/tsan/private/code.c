@@ -1,57 +1,51 @@
 #include "tsan/private/runtimes.h"
 
+#include <unwind.h>
+
+#pragma weak _Unwind_FindEnclosingFunction
+
 #if defined(__x86_64__)
 enum { CAN_DECODE = true };
 #else
 enum { CAN_DECODE = false };
 #endif
 
-// All of the runtime's code lies this near to any of it, however large the executable.
-enum { REACH = 1 << 20 };
 enum { CALL = 0xe8, JUMP = 0xe9, LEA = 0x8d, OPERAND = sizeof(int32_t) };
 
 typedef int32_t __attribute__((aligned(1), may_alias)) operand;
 
-static struct dl_phdr_info runtime;
 static unsigned char *code_start, *code_end;
 
-static int find_runtime(MAYBE_UNUSED(struct dl_phdr_info *module, size_t size, void *address)) {
-  runtime = *module;
-  return module_holds(module, address);
-}
-
-void code_choose_extent(unsigned char *named_start, unsigned char *named_end) {
+void code_choose_extent(void) {
+  // All of the runtime's code lies within reach of any of it, however large the executable. Its
+  // operators `new` have no name of its own, and so may lie just outside what symbols show.
+  enum { REACH = 1 << 20, OPERATORS = 1 << 14 };
+  uintptr_t inside = (uintptr_t)tsan_runtime_address();
+  uintptr_t start =
+      sanitizer.code_start ? (uintptr_t)sanitizer.code_start - OPERATORS : inside - REACH;
+  uintptr_t end = sanitizer.code_end ? (uintptr_t)sanitizer.code_end + OPERATORS : inside + REACH;
+  struct dl_phdr_info runtime = module_info_at(tsan_runtime_address());
   for (int i = 0; i < runtime.dlpi_phnum; i++) {
     const ElfW(Phdr) *segment = &runtime.dlpi_phdr[i];
-    unsigned char *start = (unsigned char *)runtime.dlpi_addr + segment->p_vaddr;
-    uintptr_t at = (uintptr_t)tsan_runtime_address() - (uintptr_t)start;
-    if (segment->p_type == PT_LOAD && at < segment->p_memsz) {
-      code_start = start + (at > REACH ? at - REACH : 0);
-      code_end = start + (segment->p_memsz - at > REACH ? at + REACH : segment->p_memsz);
+    uintptr_t low = runtime.dlpi_addr + segment->p_vaddr, high = low + segment->p_memsz;
+    if (segment->p_type == PT_LOAD && low <= inside && inside < high) {
+      code_start = (unsigned char *)(start > low ? start : low);
+      code_end = (unsigned char *)(end < high ? end : high);
     }
   }
-  // Its operators `new` have no name of its own, and so may lie just outside what symbols show.
-  enum { OPERATORS = 1 << 14 };
-  if (named_start && named_start - code_start > OPERATORS)
-    code_start = named_start - OPERATORS;
-  if (named_start && code_end - named_end > OPERATORS)
-    code_end = named_end + OPERATORS;
 }
 
 static const unsigned char *find_text(const char *text) {
-  // TSan's own memmem would check every byte.
-  __typeof__(memmem) *search = (__typeof__(memmem) *)(uintptr_t)imports_from_libc("memmem");
-  if (!runtime.dlpi_phnum)
-    dl_iterate_phdr(find_runtime, (void *)tsan_runtime_address());
+  struct dl_phdr_info runtime = module_info_at(tsan_runtime_address());
   char whole[64];
   size_t size = snprintf(whole, sizeof whole, "(%s", text) + 1;
   const unsigned char *found = NULL;
   // Backwards, since the texts come after the code, and the symbols' names before it.
-  for (int i = runtime.dlpi_phnum; search && !found && i-- > 0;) {
+  for (int i = runtime.dlpi_phnum; !found && i-- > 0;) {
     const ElfW(Phdr) *segment = &runtime.dlpi_phdr[i];
     if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R)
-      found =
-          search((void *)(runtime.dlpi_addr + segment->p_vaddr), segment->p_filesz, whole, size);
+      found = libc.memmem((void *)(runtime.dlpi_addr + segment->p_vaddr), segment->p_filesz, whole,
+                          size);
   }
   return found;
 }
@@ -65,27 +59,6 @@ static const unsigned char *target_of(const unsigned char *at) {
   return at + OPERAND + *(const operand *)at;
 }
 
-// From the unwinder's sorted table, in the one encoding that linkers use.
-static unsigned char *function_holding(const unsigned char *address) {
-  static const unsigned char encoding[] = {1, 0x1b, 0x03, 0x3b};
-  const ElfW(Phdr) *segment = module_segment(&runtime, PT_GNU_EH_FRAME);
-  unsigned char *header = segment ? (void *)(runtime.dlpi_addr + segment->p_vaddr) : NULL;
-  if (!header || memcmp(header, encoding, sizeof encoding) != 0)
-    return NULL;
-  const struct {
-    int32_t function, description;
-  } *table = (const void *)(header + 12);
-  size_t low = 0, high = *(const operand *)(header + 8);
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (header + table[middle].function <= address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low ? header + table[low - 1].function : NULL;
-}
-
 // The operand of the next call or jump to `function` that starts at `from` or later, or NULL.
 static unsigned char *next_use(unsigned char *from, const void *function) {
   for (unsigned char *at = from, *end = code_end - OPERAND; at < end; at++)
@@ -95,12 +68,13 @@ static unsigned char *next_use(unsigned char *from, const void *function) {
 }
 
 void *code_function_with_check(const char *text) {
-  const unsigned char *string = CAN_DECODE ? find_text(text) : NULL;
+  const unsigned char *string =
+      CAN_DECODE && _Unwind_FindEnclosingFunction ? find_text(text) : NULL;
   unsigned char *found = NULL, *at = code_start;
   for (; string && at + 2 + OPERAND <= code_end; at++) {
     if (target_of(at + 2) != string || *at != LEA)
       continue;
-    unsigned char *function = function_holding(at);
+    unsigned char *function = _Unwind_FindEnclosingFunction(at + 1);
     if (found && function != found)
       return NULL;
     found = function;

@@ -1,8 +1,6 @@
 // Runs as the library is loaded. `archer run` preloads it, so that this precedes the program.
 #include "tsan/private/native.h"
 
-#include "tsan/private/thread_state.h"
-
 TSAN_IMPORT void __tsan_init(void);
 
 // What libomp opens is not in the global scope.
@@ -23,10 +21,9 @@ __attribute__((constructor(101))) static void start(void) {
   // A preloaded TSan may not have started yet. The bridge would count the call as one more unit.
   if (!is_in_executable(tsan_runtime_address()))
     __tsan_init();
-  small_accesses_start();
   int saved_errno = tsan_unseen_begin();
+  libc_start();
   runtimes_identify();
-  runtimes_declare_java_heap();
   fast_path_set(FAST_PATH_ALLOCATOR, allocator_start());
   fast_path_set(FAST_PATH_DEEP_CALLS, shadow_stack_start(is_loaded_with_program()));
   fast_path_set(FAST_PATH_SIGNALS, signals_start());

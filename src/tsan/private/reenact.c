@@ -4,8 +4,6 @@
 
 #include <stdio.h>
 
-TSAN_IMPORT void __tsan_set_fiber_name(void *fiber, const char *name);
-
 enum { VALUES_IN_CELL = 4, ACCESS_READS = 1, ACCESS_IS_ATOMIC = 2 };
 
 static void act(const struct sanitizer_link *link, void **fiber, const char *address, size_t size,
@@ -17,7 +15,7 @@ static void act(const struct sanitizer_link *link, void **fiber, const char *add
   if (!*fiber)
     *fiber = tsan_fiber_create(name);
   tsan_fiber_switch(*fiber);
-  __tsan_set_fiber_name(*fiber, name);
+  tsan_fiber_rename(*fiber, name);
   // A new epoch, which no earlier access shares. It also renews a slot that TSan has taken away.
   tsan_release_store((void *)fiber);
   for (size_t i = 0; i < side->outer_count; i++)

@@ -25,7 +25,7 @@ static bool note_symbol(const char *name, const ElfW(Sym) * symbol, void *module
   }
   SECTION_EACH (const struct internal, internal, archer_internals) {
     const char *rest = text_after(name, internal->name);
-    if (rest && !*rest)
+    if (sanitizer.known && rest && !*rest)
       memcpy(internal->pointer, (void *)&start, sizeof start);
   }
   return false;
@@ -35,21 +35,16 @@ void runtimes_identify(void) {
   for (size_t i = 0; !sanitizer.known && i < sizeof known_runtimes / sizeof *known_runtimes; i++)
     if (code_has_check(known_runtimes[i].check))
       sanitizer.known = &known_runtimes[i];
-  if (!sanitizer.known)
-    return;
   struct module *module = module_of(tsan_runtime_address());
   symbols_search(module, note_symbol, module);
-  code_choose_extent(sanitizer.code_start, sanitizer.code_end);
-  if (sanitizer.code_start || !sanitizer.known->has_slots)
+  code_choose_extent();
+  // Later runtimes must not be told of a heap, as they would search all of it for each report.
+  if (__tsan_java_init && sanitizer.known && sanitizer.known->needs_java_heap)
+    __tsan_java_init(sizeof(void *), INTPTR_MAX & -sizeof(void *));
+  if (sanitizer.code_start || !sanitizer.known || !sanitizer.known->has_slots)
     return;
   SECTION_EACH (const struct internal, internal, archer_internals) {
     void *function = internal->check ? code_function_with_check(internal->check) : NULL;
     memcpy(internal->pointer, (void *)&function, sizeof function);
   }
-}
-
-// Later runtimes must not be told of a heap, as they would search all of it for each report.
-void runtimes_declare_java_heap(void) {
-  if (__tsan_java_init && sanitizer.known && sanitizer.known->needs_java_heap)
-    __tsan_java_init(sizeof(void *), INTPTR_MAX & -sizeof(void *));
 }

@@ -33,6 +33,12 @@ extern struct sanitizer {
   unsigned char *code_start, *code_end;
 } sanitizer;
 
+static inline bool sanitizer_holds(const void *code) {
+  return (const unsigned char *)code >= sanitizer.code_start &&
+         (const unsigned char *)code < sanitizer.code_end;
+}
+
+// Comes before any use of the Java interface, through which clocks and history are erased.
 void runtimes_identify(void);
 
 // Has the runtime call `wrapper` in place of the internal `real`. Returns whether it does.
@@ -40,18 +46,14 @@ void runtimes_identify(void);
 #define REDIRECT(real, wrapper)                                                                    \
   code_redirect((void *)(uintptr_t)(real), (uintptr_t)(true ? (wrapper) : (real)))
 
-// Comes before any use of the Java interface, through which clocks and history are erased.
-void runtimes_declare_java_heap(void);
-
 // Reads and patches the machine code of TSan's runtime. The text of a check is given without its
 // first parenthesis, so that a program with this library linked in does not hold it.
 
 // Whether the runtime has such a check at all. Works on any machine.
 bool code_has_check(const char *text);
 
-// Decides which code the two functions below will search, from the extent of the runtime's
-// symbols, which is NULL if it has none.
-void code_choose_extent(unsigned char *named_start, unsigned char *named_end);
+// Decides which code the two functions below will search.
+void code_choose_extent(void);
 
 // The one function that makes the check, or NULL.
 void *code_function_with_check(const char *text);

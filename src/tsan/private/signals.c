@@ -32,15 +32,11 @@ static _Thread_local _Atomic int __archer_timer __attribute__((tls_model("initia
 // loader and the vDSO.
 static const struct module *unsafe_modules[4];
 
-static bool is_in_tsan(uintptr_t code) {
-  return code >= (uintptr_t)sanitizer.code_start && code < (uintptr_t)sanitizer.code_end;
-}
-
-static bool may_run_handlers_at(uintptr_t code) {
+static bool may_run_handlers_at(const void *code) {
   for (size_t i = 0; i < sizeof unsafe_modules / sizeof(void *); i++)
-    if (unsafe_modules[i] && code >= unsafe_modules[i]->start && code < unsafe_modules[i]->end)
+    if (module_contains(unsafe_modules[i], code))
       return false;
-  return !is_in_tsan(code);
+  return !sanitizer_holds(code);
 }
 
 static void arm(int timer) {
@@ -61,7 +57,7 @@ static void run_handlers(void *thread) {
 }
 
 static void on_timer(int timer, const ucontext_t *context) {
-  if (!may_run_handlers_at(context->uc_mcontext.gregs[REG_RIP])) {
+  if (!may_run_handlers_at((void *)context->uc_mcontext.gregs[REG_RIP])) {
     arm(timer);
     return;
   }
@@ -118,7 +114,7 @@ static int install(int signal, const struct sigaction *action, struct sigaction 
     return real_sigaction(signal, action, before);
   handler *earlier = tsans_handlers[signal];
   struct sigaction ours;
-  if (action && is_in_tsan((uintptr_t)action->sa_sigaction)) {
+  if (action && sanitizer_holds((void *)(uintptr_t)action->sa_sigaction)) {
     tsans_handlers[signal] = action->sa_sigaction;
     ours = *action;
     ours.sa_sigaction = on_signal;
@@ -150,7 +146,8 @@ bool signals_start(void) {
   pthread_atfork(NULL, NULL, on_fork_child);
   for (int signal = 1; signal < NSIG; signal++) {
     struct sigaction present;
-    if (real_sigaction(signal, NULL, &present) == 0 && is_in_tsan((uintptr_t)present.sa_sigaction))
+    if (real_sigaction(signal, NULL, &present) == 0 &&
+        sanitizer_holds((void *)(uintptr_t)present.sa_sigaction))
       install(signal, &present, NULL);
   }
   return true;

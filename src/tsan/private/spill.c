@@ -24,15 +24,15 @@ INTERNAL(real_switch_trace, "__tsan_trace_switch", NULL);
 static void switch_trace(void) {
   struct embedded_stack *stack = (void *)((char *)tsan_fiber_current() + stack_at);
   size_t depth = stack->top - stack->frames;
-  struct spill *spill = depth > ENTRIES - MARGIN ? pages_get(sizeof *spill) : NULL;
-  if (spill) {
+  if (depth > ENTRIES - MARGIN) {
+    struct spill *spill = pages_get(sizeof *spill);
     for (size_t i = 0; i < depth; i++)
       *(i < MOVED ? &spill->frames[i] : &stack->frames[i - MOVED]) = stack->frames[i];
     spill->older = stack->end;
     stack->end = spill;
     stack->top -= MOVED;
   } else if (depth < MARGIN && stack->end != &stack->end) {
-    spill = stack->end;
+    struct spill *spill = stack->end;
     for (size_t i = MOVED + depth; i-- > 0;)
       stack->frames[i] = i < MOVED ? spill->frames[i] : stack->frames[i - MOVED];
     stack->end = spill->older;

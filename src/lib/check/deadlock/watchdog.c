@@ -35,26 +35,6 @@ static void *watch(void *unused) {
   return unused;
 }
 
-static __typeof__(pthread_join) *libc_join;
-
-static void create(void) {
-  static __typeof__(pthread_create) *libc_create;
-  static __typeof__(pthread_sigmask) *libc_sigmask;
-  if (!libc_create) {
-    SET_FUNCTION(libc_join, imports_from_libc("pthread_join"));
-    SET_FUNCTION(libc_sigmask, imports_from_libc("pthread_sigmask"));
-    SET_FUNCTION(libc_create, imports_from_libc("pthread_create"));
-  }
-  sigset_t all, before;
-  sigfillset(&all);
-  kernel_sigaction(SIGTERM, NULL, NULL);
-  if (!libc_create || !libc_join || !libc_sigmask || libc_sigmask(SIG_SETMASK, &all, &before) != 0)
-    return;
-  if (libc_create(&watchdog.thread, NULL, watch, NULL) == 0)
-    watchdog.runs_in = getpid();
-  libc_sigmask(SIG_SETMASK, &before, NULL);
-}
-
 // The first region is the one around the serial code.
 ON(parallel_begin, struct thread *thread, struct team *team) {
   if (watchdog.started || !listeners->watch)
@@ -63,8 +43,13 @@ ON(parallel_begin, struct thread *thread, struct team *team) {
   if ((watchdog.runs_in && team->kind == TEAM_ROOT) || atomic_exchange(&watchdog.started, true))
     return;
   int saved_errno = tsan_unseen_begin();
+  sigset_t all, before;
+  sigfillset(&all);
   spin_lock(&watchdog.lock);
-  create();
+  libc.pthread_sigmask(SIG_SETMASK, &all, &before);
+  if (libc.pthread_create(&watchdog.thread, NULL, watch, NULL) == 0)
+    watchdog.runs_in = getpid();
+  libc.pthread_sigmask(SIG_SETMASK, &before, NULL);
   spin_unlock(&watchdog.lock);
   tsan_unseen_end(saved_errno);
 }
@@ -82,7 +67,7 @@ ON(thread_end, struct thread *thread) {
     int saved_errno = tsan_unseen_begin();
     watchdog.dismissed = true;
     watchdog_wake();
-    libc_join(watchdog.thread, NULL);
+    libc.pthread_join(watchdog.thread, NULL);
     watchdog.runs_in = 0;
     watchdog.dismissed = watchdog.started = false;
     tsan_unseen_end(saved_errno);

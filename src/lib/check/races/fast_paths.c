@@ -14,24 +14,6 @@ static void write_paths(FILE *file) {
 }
 RECORD_WRITER(write_paths);
 
-static const struct bridge *executable;
-static bool has_plugin_code;
-
-static void note_bridge(const struct bridge *bridge, bool is_executable) {
-  executable = is_executable ? bridge : executable;
-  has_plugin_code |= bridge->link->units != 0;
-}
-
-// These paths are in the executable's bridge, and need clang's static runtime.
-ON(modules_changed, unsigned long long loaded) {
-  bridges_visit(note_bridge);
-  bool may_serve_plugin = executable && has_plugin_code;
-  fast_path_set(FAST_PATH_SHADOW_RANGES,
-                may_serve_plugin && executable->check_words(NULL, NULL, false, NULL));
-  fast_path_set(FAST_PATH_SERIAL_CLONES, may_serve_plugin && executable->sanitizer->counts_threads);
-  fast_path_set(FAST_PATH_LARGE_BLOCKS, executable && executable->sanitizer->keeps_large_blocks);
-}
-
 ON(process_exit, void) {
   for (enum fast_path path = 0; options.verbose && path < FAST_PATH_COUNT; path++)
     if (fast_paths[path] == FAST_PATH_OFF)

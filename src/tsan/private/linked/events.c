@@ -2,8 +2,6 @@
 // others has no such function, and its wrapper is never called.
 #include "tsan/private/linked/linked.h"
 
-#include "bridge/linkage.h"
-
 #include <stdlib.h>
 
 void __tsan_release(void *address);

@@ -4,7 +4,6 @@
 //
 // These functions of clang's static runtime are wrapped at link time. They run inside TSan, so they
 // call nothing that it intercepts, and never wait.
-#include "bridge/linkage.h"
 #include "tsan/private/linked/linked.h"
 
 #include <stdatomic.h>
@@ -21,24 +20,26 @@ IF_LINKED bool REMAP_SHADOW(__real_)(char *start, size_t size, const char *purpo
 
 enum { BLOCKS = 32, LARGEST_BLOCK = 8 << 20, MOST_BYTES = 64 << 20, RECENT_SIZES = 16 };
 
-// A block is taken by swapping its state, and only its taker writes the rest.
-enum state { EMPTY, CHANGING, IN_USE, KEPT };
-static struct block {
-  _Atomic enum state state;
-  char *_Atomic start;
-  _Atomic size_t size;
-} blocks[BLOCKS];
+// A block is one word, so that it changes hands at a stroke: its start, with its size in units in the
+// low bits. It is 0 for none, and has the bit KEPT while the heap does not use it.
+enum { UNIT = 4096 };
+static const uintptr_t KEPT = UINTPTR_MAX / 2 + 1;
+static _Atomic uintptr_t blocks[BLOCKS];
 
 static _Atomic size_t freed_sizes[RECENT_SIZES], frees, bytes_held;
 
-static bool take(struct block *block, enum state from) {
-  return block->state == from && atomic_compare_exchange_strong(&block->state, &from, CHANGING);
+static char *start_of(uintptr_t block) {
+  return (char *)(block & ~KEPT & -(uintptr_t)UNIT);
 }
 
-static struct block *in_use(const char *start, size_t size) {
-  for (struct block *block = blocks; block < blocks + BLOCKS; block++)
-    if (block->state == IN_USE && block->start == start && block->size == size)
-      return block;
+static size_t size_of(uintptr_t block) {
+  return block % UNIT * UNIT;
+}
+
+static _Atomic uintptr_t *in_use(const char *start, size_t size) {
+  for (int i = 0; i < BLOCKS && size <= LARGEST_BLOCK; i++)
+    if (blocks[i] == (uintptr_t)start + size / UNIT)
+      return &blocks[i];
   return NULL;
 }
 
@@ -50,33 +51,31 @@ static bool was_freed(size_t size) {
 }
 
 static void release_kept(void) {
-  for (struct block *block = blocks; block < blocks + BLOCKS; block++)
-    if (take(block, KEPT)) {
-      DROP_SHADOW(__real_)(block->start, block->size);
-      UNMAP(__real_)(block->start, block->size);
-      bytes_held -= block->size;
-      block->state = EMPTY;
+  for (int i = 0; i < BLOCKS; i++) {
+    uintptr_t block = blocks[i];
+    if (block & KEPT && atomic_compare_exchange_strong(&blocks[i], &block, 0)) {
+      DROP_SHADOW(__real_)(start_of(block), size_of(block));
+      UNMAP(__real_)(start_of(block), size_of(block));
+      bytes_held -= size_of(block);
     }
+  }
 }
 
 static char *reuse(size_t size) {
-  for (struct block *block = blocks; block < blocks + BLOCKS; block++)
-    if (block->size == size && take(block, KEPT)) {
-      char *start = block->size == size ? block->start : NULL;
-      block->state = start ? IN_USE : KEPT;
-      if (start)
-        return start;
-    }
+  for (int i = 0; i < BLOCKS; i++) {
+    uintptr_t block = blocks[i];
+    if (block & KEPT && size_of(block) == size &&
+        atomic_compare_exchange_strong(&blocks[i], &block, block & ~KEPT))
+      return start_of(block);
+  }
   return NULL;
 }
 
-static void hold(char *start, size_t size) {
-  for (struct block *block = blocks; block < blocks + BLOCKS; block++)
-    if (take(block, EMPTY)) {
-      block->start = start;
-      block->size = size;
+static void hold(const char *start, size_t size) {
+  for (int i = 0; i < BLOCKS; i++)
+    if (atomic_compare_exchange_strong(&blocks[i], &(uintptr_t){0},
+                                       (uintptr_t)start + size / UNIT)) {
       bytes_held += size;
-      block->state = IN_USE;
       return;
     }
 }
@@ -113,18 +112,20 @@ IF_LINKED void DROP_SHADOW(__wrap_)(char *start, size_t size) {
 }
 
 IF_LINKED uintptr_t UNMAP(__wrap_)(char *start, size_t size) {
-  struct block *block = in_use(start, size);
+  _Atomic uintptr_t *block = in_use(start, size);
   if (!block)
     return UNMAP(__real_)(start, size);
-  block->state = KEPT;
+  *block |= KEPT;
   return 0;
 }
 
 // How TSan erases the history of a new block.
 IF_LINKED bool REMAP_SHADOW(__wrap_)(char *shadow, size_t size, const char *purpose) {
-  for (struct block *block = blocks; block < blocks + BLOCKS; block++)
-    if (block->state == IN_USE && __archer_erase_shadow(block->start, block->size, shadow, size))
+  for (int i = 0; i < BLOCKS && __archer_erase_shadow; i++) {
+    uintptr_t block = blocks[i];
+    if (!(block & KEPT) && __archer_erase_shadow(start_of(block), size_of(block), shadow, size))
       return true;
+  }
   return REMAP_SHADOW(__real_)(shadow, size, purpose);
 }
 

@@ -6,8 +6,6 @@
 // is used.
 #include "tsan/private/linked/linked.h"
 
-#include "bridge/linkage.h"
-
 #ifdef __x86_64__
 #include <emmintrin.h>
 #include <errno.h>
@@ -25,8 +23,10 @@ typedef __m128i cell;
 enum { WHOLE_CELL = 0xf };
 
 // The shadow of one run stays in the cache between its two passes.
-enum { LONGEST_RUN = 8192, PAGE_BYTES = 4096 };
+enum { LONGEST_RUN = 8192, PAGE_BYTES = 4096, WORD_BYTES = 8 };
 
+void __tsan_read8_pc(const void *address, const void *pc);
+void __tsan_write8_pc(const void *address, const void *pc);
 __attribute__((weak)) const volatile uint32_t *__tsan_get_current_fiber(void);
 __attribute__((weak)) void AnnotateIgnoreReadsBegin(const char *file, int line);
 __attribute__((weak)) void AnnotateIgnoreReadsEnd(const char *file, int line);
@@ -35,8 +35,9 @@ IF_LINKED void
 trace_range(const volatile void *thread, const void *pc, const void *address, size_t size,
             size_t reads) __asm__("_ZN6__tsan22TraceMemoryAccessRangeEPNS_11ThreadStateEmmmm");
 
-// The offset of the thread-local that points to the running thread's state, once the layout is known.
-static intptr_t state_offset;
+static void check_word(const char *word, bool writes, const void *pc) {
+  (writes ? __tsan_write8_pc : __tsan_read8_pc)(word, pc);
+}
 
 static volatile cell *cell_of(const void *word) {
   return (cell *)(((uintptr_t)word & ADDRESS_MASK) * 2 + FIRST_CELL);
@@ -122,9 +123,9 @@ static size_t check_run(const volatile uint32_t *thread, const char *word, size_
 
 IF_LINKED bool __archer_check_words(const char *word, const char *end, bool writes,
                                     const void *pc) {
-  if (!state_offset || !trace_range)
+  if (!__archer_sanitizer.cell_of)
     return false;
-  const volatile uint32_t *thread = (const uint32_t *)*view_at(state_offset);
+  const volatile uint32_t *thread = __tsan_get_current_fiber();
   if (*thread & THREAD_IS_IGNORED)
     return true;
   for (size_t left = (size_t)(end - word) / WORD_BYTES; left;) {
@@ -142,7 +143,8 @@ IF_LINKED bool __archer_check_words(const char *word, const char *end, bool writ
 IF_LINKED bool __archer_erase_shadow(const char *block, size_t block_size, char *shadow,
                                      size_t size) {
   volatile cell *cells = (cell *)shadow, *end = (cell *)(shadow + size);
-  if (!state_offset || cells < cell_of(block) || end > cell_of(block) + block_size / WORD_BYTES)
+  if (!__archer_sanitizer.cell_of || cells < cell_of(block) ||
+      end > cell_of(block) + block_size / WORD_BYTES)
     return false;
   while ((cells += count_equal(cells, (size_t)(end - cells), _mm_setzero_si128())) != end)
     for (volatile cell *page_end = next_page(cells); cells != page_end && cells != end; cells++)
@@ -178,28 +180,8 @@ __attribute__((constructor(101))) static void probe(void) {
   AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
   uint32_t ignored = *thread;
   AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
-  if (ignored != (*thread ^ THREAD_IS_IGNORED) || !shows(&words[0], true, *thread | WHOLE_WORD) ||
-      !shows(&words[1], false, *thread | WHOLE_WORD | IS_READ))
-    return;
-  // A native thread's state is a thread-local, and early in it is a pointer to the running one.
-  enum { FIELDS_SEARCHED = 16 };
-  const volatile uintptr_t *fields = (const volatile uintptr_t *)thread;
-  for (const volatile uintptr_t *field = fields; field < fields + FIELDS_SEARCHED; field++)
-    if (*field == (uintptr_t)thread)
-      state_offset = view_offset_of(field);
-  if (state_offset)
+  if (ignored == (*thread ^ THREAD_IS_IGNORED) && shows(&words[0], true, *thread | WHOLE_WORD) &&
+      shows(&words[1], false, *thread | WHOLE_WORD | IS_READ))
     __archer_sanitizer.cell_of = find_cell;
-}
-#else
-IF_LINKED bool __archer_check_words(const char *word, const char *end, bool writes,
-                                    const void *pc) {
-  (void)word, (void)end, (void)writes, (void)pc;
-  return false;
-}
-
-IF_LINKED bool __archer_erase_shadow(const char *block, size_t block_size, char *shadow,
-                                     size_t size) {
-  (void)block, (void)block_size, (void)shadow, (void)size;
-  return false;
 }
 #endif
