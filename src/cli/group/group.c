@@ -252,10 +252,8 @@ static void choose_fingerprint(struct finding *finding) {
 
 void group_list(const struct groups *groups, struct findings *findings) {
   findings->suppressed = groups->suppressed;
-  LIST_FREE(findings->reported);
-  LIST_FREE(findings->warnings);
-  LIST_FREE(findings->set_aside);
-  LIST_FREE(findings->thread_states);
+  findings->reported.count = findings->warnings.count = 0;
+  findings->set_aside.count = findings->thread_states.count = 0;
   // This waits until all reports are in, since the one with the callers may come last.
   LIST_EACH (part, groups->all) {
     if (!finding_is_race(*part) || finding_complete_side(*part))

@@ -14,23 +14,21 @@ enum region_state coverage_state(const struct region *region) {
   return region->checked < region->count ? REGION_SAMPLED : REGION_CHECKED;
 }
 
-const char *coverage_state_name(enum region_state state) {
-  static const char *const names[] = {[REGION_SAMPLED] = "sampled",
-                                      [REGION_CHECKED] = "checked",
-                                      [REGION_PAUSED] = "paused",
-                                      [REGION_UNCHECKED] = "unchecked",
-                                      [REGION_ONE_THREAD] = "one-thread",
-                                      [REGION_UNKNOWN] = "unknown",
-                                      [REGION_NEVER_REACHED] = "never-reached"};
-  return names[state];
-}
+const struct state_name region_states[REGION_STATES] = {
+    [REGION_SAMPLED] = {"sampled", "sampled"},
+    [REGION_CHECKED] = {"checked", "checked"},
+    [REGION_PAUSED] = {"paused", "paused"},
+    [REGION_UNCHECKED] = {"unchecked", "not instrumented"},
+    [REGION_ONE_THREAD] = {"one-thread", "run by one thread only"},
+    [REGION_UNKNOWN] = {"unknown", "not known to have run"},
+    [REGION_NEVER_REACHED] = {"never-reached", "never reached"}};
 
 // Within a site: by team size, and those without executions last, the best first.
 static int by_place(const void *left, const void *right) {
   const struct region *one = left, *other = right;
   int order = place_compare(&one->place, &other->place);
   order = order ? order : !one->count - !other->count;
-  order = order ? order : (one->team_size > other->team_size) - (one->team_size < other->team_size);
+  order = order ? order : COMPARE(one->team_size, other->team_size);
   order = order ? order : (int)coverage_state(one) - (int)coverage_state(other);
   return order ? order : strcmp(one->kind ? one->kind : "", other->kind ? other->kind : "");
 }
@@ -38,7 +36,7 @@ static int by_place(const void *left, const void *right) {
 // Only a few are named, and a long loop is the likelier to have been meant for sharing.
 static int longest_first(const void *left, const void *right) {
   const struct region *one = left, *other = right;
-  int order = (one->iterations < other->iterations) - (one->iterations > other->iterations);
+  int order = COMPARE(other->iterations, one->iterations);
   return order ? order : by_place(left, right);
 }
 
@@ -94,20 +92,14 @@ struct coverage coverage_measure(struct regions *regions, const struct regions *
     if (loop->count && !loop->checked)
       *LIST_ADD(coverage.unshared_loops) = *loop;
   LIST_SORT(coverage.unshared_loops, longest_first);
+  coverage.covered = coverage.in_state[REGION_CHECKED] + coverage.in_state[REGION_SAMPLED];
+  coverage.whole = (long)(coverage.sites.count + coverage.unshared_loops.count);
   return coverage;
 }
 
 void coverage_free(struct coverage *coverage) {
   LIST_FREE(coverage->sites);
   LIST_FREE(coverage->unshared_loops);
-}
-
-long coverage_whole(const struct coverage *coverage) {
-  return (long)(coverage->sites.count + coverage->unshared_loops.count);
-}
-
-long coverage_covered(const struct coverage *coverage) {
-  return coverage->in_state[REGION_CHECKED] + coverage->in_state[REGION_SAMPLED];
 }
 
 double coverage_percent(long part, long whole) {
@@ -117,15 +109,14 @@ double coverage_percent(long part, long whole) {
 }
 
 void coverage_require(const struct coverage *coverage, double percent, struct verdict *verdict) {
-  long covered = coverage_covered(coverage), all = coverage_whole(coverage);
+  long covered = coverage->covered, all = coverage->whole;
   bool is_enough = all && (double)covered * 100 / (double)all >= percent;
   if (percent <= 0 || (is_enough && !coverage->unlisted))
     return;
-  const char *lack =
-      coverage->unlisted
-          ? string_format("coverage of %g%% is required, but the regions of %s cannot be listed",
-                          percent, path_name(coverage->unlisted))
-          : string_format("coverage is %g%%, below the required %g%%",
-                          coverage_percent(covered, all), percent);
+  const char *lack = string_format("coverage is %g%%, below the required %g%%",
+                                   coverage_percent(covered, all), percent);
+  if (coverage->unlisted)
+    lack = string_format("coverage of %g%% is required, but the regions of %s cannot be listed",
+                         percent, path_name(coverage->unlisted));
   verdict_add_lack(verdict, "not checked enough", lack);
 }

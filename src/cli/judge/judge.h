@@ -55,6 +55,10 @@ enum region_state {
   REGION_STATES,
 };
 
+extern const struct state_name {
+  const char *id, *phrase; // For JSON, and for people.
+} region_states[REGION_STATES];
+
 // One line of the source, with its entries in the result's regions.
 struct covered_site {
   const struct region *regions;
@@ -65,9 +69,9 @@ struct covered_site {
 struct coverage {
   LIST(struct covered_site) sites; // By file and line.
   long in_state[REGION_STATES];
-  long executions; // By teams of two or more, in instrumented code.
-  long checked_executions;
-  long paused_executions;
+  long covered; // The sites that were checked or sampled,
+  long whole;   // and what those are a share of: all sites, and each loop that was never shared.
+  long executions, checked_executions, paused_executions; // By teams, in instrumented code.
   long stretches, checked_stretches; // Between two barriers, where those were sampled.
   region_list unshared_loops;        // In which one thread always got all the work.
   const char *unlisted;              // A binary that may have more regions than these, or NULL.
@@ -79,12 +83,6 @@ struct coverage coverage_measure(struct regions *regions, const struct regions *
                                  run_list runs);
 void coverage_free(struct coverage *coverage);
 enum region_state coverage_state(const struct region *region);
-// As the JSON result has it.
-const char *coverage_state_name(enum region_state state);
-// The sites that were checked or sampled.
-long coverage_covered(const struct coverage *coverage);
-// What those are a share of: all sites, and each loop that was never shared.
-long coverage_whole(const struct coverage *coverage);
 // Rounded down to a tenth, so that only all is 100.
 double coverage_percent(long part, long whole);
 // Makes a verdict "not checked" if it has no worse outcome and the coverage is below `percent`.

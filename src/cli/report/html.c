@@ -45,6 +45,15 @@ const char *html_number(long number) {
   return string_format("%ld", number);
 }
 
+void html_begin_section(const char *name, const char *filtered) {
+  HTML("<section id=\"%\"><div class=\"title\"><h2>%</h2>", name, name);
+  if (filtered)
+    HTML("<output></output><input type=\"search\" data-filters=\"%\" hidden "
+         "placeholder=\"Filter by any word\" aria-label=\"Filter the %\">",
+         filtered, name);
+  HTML("</div>\n");
+}
+
 static void write_header(const struct view *view) {
   const struct result *result = view->result;
   HTML("<header class=\"%\"><nav><b>Archer</b><a href=\"#findings\">Findings</a>",
@@ -62,14 +71,6 @@ static void write_header(const struct view *view) {
   HTML("</header>\n");
 }
 
-// A page's title can hold no markup.
-static const char *without_backticks(const char *prose) {
-  struct text plain = {0};
-  for (; *prose; prose++)
-    text_add_bytes(&plain, prose, *prose != '`');
-  return text_finish(&plain);
-}
-
 void html_write(FILE *stream, const struct view *view) {
   page = stream;
   HTML("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
@@ -78,7 +79,7 @@ void html_write(FILE *stream, const struct view *view) {
        "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
        "<meta name=\"generator\" content=\"Archer " ARCHER_VERSION "\">\n"
        "<title>Archer: %</title>\n",
-       without_backticks(wording_summary(view)));
+       verdict_outcome_name(view->verdict.outcome));
   fprintf(stream, "<style>\n%s</style></head><body>\n", html_style);
   write_header(view);
   html_write_findings(view);

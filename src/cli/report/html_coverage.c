@@ -3,7 +3,7 @@
 static void write_site(const struct covered_site *site) {
   const struct place *place = &site->regions->place;
   HTML("<tr><td><span class=\"state %\">%</span></td><td><code>%</code></td>",
-       coverage_state_name(site->state), wording_state(site->state), wording_place(place));
+       region_states[site->state].id, region_states[site->state].phrase, wording_place(place));
   HTML("<td><code>%</code></td><td>", place->function);
   long count = 0, checked = 0;
   for (size_t i = 0; i < site->region_count && site->regions[i].count; i++) {
@@ -20,20 +20,17 @@ static void write_site(const struct covered_site *site) {
 void html_write_coverage(const struct view *view) {
   const struct coverage *coverage = &view->coverage;
   const char *summary = wording_coverage(coverage);
-  HTML("<section id=\"coverage\"><div class=\"title\"><h2>Coverage</h2>");
+  html_begin_section("coverage", summary ? "tbody tr" : NULL);
   if (!summary) {
-    HTML("</div><p class=\"faint\">No parallel region is on record.</p></section>\n");
+    HTML("<p class=\"faint\">No parallel region is on record.</p></section>\n");
     return;
   }
-  HTML("<output></output><input type=\"search\" data-filters=\"tbody tr\" hidden "
-       "placeholder=\"Filter by state, file or function\" aria-label=\"Filter regions\"></div>\n"
-       "<p>$.</p><div class=\"meter\">",
-       summary);
+  HTML("<p>$.</p><div class=\"meter\">", summary);
   for (enum region_state state = 0; state < REGION_STATES; state++)
     if (coverage->in_state[state])
-      HTML("<span class=\"%\" style=\"flex:%\" title=\"% %\"></span>", coverage_state_name(state),
+      HTML("<span class=\"%\" style=\"flex:%\" title=\"% %\"></span>", region_states[state].id,
            html_number(coverage->in_state[state]), html_number(coverage->in_state[state]),
-           wording_state(state));
+           region_states[state].phrase);
   HTML("</div>\n<div class=\"table\"><table><thead><tr><th>State</th><th>Region</th>"
        "<th>Function</th><th>Ran as</th><th class=\"number\">Executions</th>"
        "<th class=\"number\">Checked</th></tr></thead><tbody>\n");

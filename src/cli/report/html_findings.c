@@ -76,11 +76,7 @@ void html_write_findings(const struct view *view) {
   const struct medium medium = {view, write_line, .is_raw = view->raw};
   const struct result *result = view->result;
   SCOPED finding_list findings = findings_with_warnings(&result->findings);
-  HTML("<section id=\"findings\"><div class=\"title\"><h2>Findings</h2>");
-  if (findings.count > 1)
-    HTML("<output></output><input type=\"search\" data-filters=\".finding\" hidden "
-         "placeholder=\"Filter by name, file or code\" aria-label=\"Filter findings\">");
-  HTML("</div>\n");
+  html_begin_section("findings", findings.count > 1 ? ".finding" : NULL);
   LIST_EACH (run, result->runs)
     LIST_EACH (crash, run->crashes) {
       HTML("<details class=\"finding\" open><summary><b>%</b></summary><div>",

@@ -58,7 +58,7 @@ static void write_site(const struct timer *site, long longest) {
 
 void html_write_profile(const struct profile *profile) {
   SCOPED timer_list sites = profile_by_site(profile);
-  HTML("<section id=\"profile\"><div class=\"title\"><h2>Profile</h2></div>");
+  html_begin_section("profile", NULL);
   if (!sites.count) {
     HTML("<p class=\"faint\">None. <code>archer run --profile</code> records one.</p>"
          "</section>\n");

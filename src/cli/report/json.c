@@ -39,7 +39,7 @@ static void write_profile(FILE *stream, const struct profile *profile) {
 
 static json_t *encode_region(struct region region) {
   json_t *json = json_layout_encode(&json_region_layout, &region);
-  json_object_set_new(json, "state", json_string(coverage_state_name(coverage_state(&region))));
+  json_object_set_new(json, "state", json_string(region_states[coverage_state(&region)].id));
   json_object_set_new(json, "name",
                       json_text(wording_construct(region.kind, region.team_size, &region.place)));
   return json;
@@ -47,11 +47,10 @@ static json_t *encode_region(struct region region) {
 
 static void write_coverage(FILE *stream, const struct coverage *coverage) {
   fprintf(stream, ",\n \"coverage\": {\"regions\": %zu, \"percent\": %g, \"complete\": %s",
-          coverage->sites.count,
-          coverage_percent(coverage_covered(coverage), coverage_whole(coverage)),
+          coverage->sites.count, coverage_percent(coverage->covered, coverage->whole),
           coverage->unlisted ? "false" : "true");
   for (enum region_state state = 0; state < REGION_STATES; state++)
-    fprintf(stream, ", \"%s\": %ld", coverage_state_name(state), coverage->in_state[state]);
+    fprintf(stream, ", \"%s\": %ld", region_states[state].id, coverage->in_state[state]);
   fprintf(stream, ", \"unshared_loops\": %zu", coverage->unshared_loops.count);
   fprintf(stream, ", \"executions\": %ld, \"checked_executions\": %ld}", coverage->executions,
           coverage->checked_executions);

@@ -91,8 +91,6 @@ const char *wording_loop(const struct timer *timer);
 const char *wording_time(long nanoseconds);
 // "1.25 s of work and 310 ms of waiting", with what that means.
 const char *wording_profile(timer_list sites);
-// "never reached".
-const char *wording_state(enum region_state state);
 // The coverage in one line; NULL if no region is known.
 const char *wording_coverage(const struct coverage *coverage);
 // The last line of a report.
@@ -109,6 +107,8 @@ const char *short_name_of(const char *function);
 #define HTML(...) html_fill((const char *[]){__VA_ARGS__})
 void html_fill(const char *const *markup_and_strings);
 const char *html_number(long number);
+// `filtered` is a CSS selector for the items that its filter hides, or NULL for no filter.
+void html_begin_section(const char *name, const char *filtered);
 
 void html_write_findings(const struct view *view);
 void html_write_coverage(const struct view *view);

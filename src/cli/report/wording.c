@@ -122,17 +122,6 @@ const char *wording_profile(timer_list sites) {
                        wording_time(profile_total(sites, true)));
 }
 
-const char *wording_state(enum region_state state) {
-  static const char *const phrases[] = {[REGION_SAMPLED] = "sampled",
-                                        [REGION_CHECKED] = "checked",
-                                        [REGION_PAUSED] = "paused",
-                                        [REGION_UNCHECKED] = "not instrumented",
-                                        [REGION_ONE_THREAD] = "run by one thread only",
-                                        [REGION_UNKNOWN] = "not known to have run",
-                                        [REGION_NEVER_REACHED] = "never reached"};
-  return phrases[state];
-}
-
 // Among a template's arguments, the first is mostly the kernel or the element's type.
 static const char *first_template_argument(const struct place *place) {
   const char *first = string_after(place_instantiation(place), "<");
@@ -150,7 +139,7 @@ static void add_sites_in_state(struct text *line, const struct coverage *coverag
       *LIST_ADD(names) = string_join(wording_place(&site->regions->place), " for ",
                                      first_template_argument(&site->regions->place));
   if (names.count)
-    text_add_format(line, "; %ld %s (%s)", coverage->in_state[state], wording_state(state),
+    text_add_format(line, "; %ld %s (%s)", coverage->in_state[state], region_states[state].phrase,
                     names_finish(&names, MOST_NAMED_SITES));
 }
 
@@ -180,13 +169,13 @@ static void add_stretches(struct text *line, const struct coverage *coverage) {
 }
 
 const char *wording_coverage(const struct coverage *coverage) {
-  long covered = coverage_covered(coverage), all = (long)coverage->sites.count;
+  long covered = coverage->covered, all = (long)coverage->sites.count;
   if (!all)
     return NULL;
   struct text line = {0};
   text_add_format(&line, "%ld of %s checked", covered, string_counted(all, "parallel region"));
   if (!coverage->unlisted)
-    text_add_format(&line, " (%g%%)", coverage_percent(covered, coverage_whole(coverage)));
+    text_add_format(&line, " (%g%%)", coverage_percent(covered, coverage->whole));
   long checked = coverage->checked_executions;
   bool only_paused = checked + coverage->paused_executions == coverage->executions;
   if (coverage->in_state[REGION_SAMPLED])
@@ -207,7 +196,7 @@ const char *wording_coverage(const struct coverage *coverage) {
 }
 
 static void add_regions(struct text *line, const struct coverage *coverage, long concurrent) {
-  long sites = coverage_covered(coverage) + coverage->in_state[REGION_PAUSED];
+  long sites = coverage->covered + coverage->in_state[REGION_PAUSED];
   // A process that was cut short has counts, but perhaps no list of regions.
   if (sites)
     text_add_format(line, "%s (%s)", string_counted(sites, "parallel region"),
