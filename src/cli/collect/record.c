@@ -236,7 +236,7 @@ void record_free(struct record *record) {
   LIST_FREE(record->modules);
   LIST_FREE(record->regions);
   LIST_FREE(record->loops);
-  LIST_FREE(record->timers);
+  profile_free(&record->timers);
   LIST_EACH (finding, record->findings)
     finding_clear(finding);
   LIST_FREE(record->findings);

@@ -1,12 +1,5 @@
 #include "collect/collect.h"
 
-static void add_timers(struct profile *profile, saved_timer_list timers, size_t parent) {
-  LIST_EACH (saved, timers) {
-    saved->timer.parent = parent;
-    add_timers(profile, saved->children, profile_add(profile, &saved->timer));
-  }
-}
-
 // Takes over what the saved result holds.
 static void add_saved(struct pipeline *pipeline, struct saved_result *saved) {
   struct result *result = &pipeline->result;
@@ -33,7 +26,8 @@ static void add_saved(struct pipeline *pipeline, struct saved_result *saved) {
     regions_add(&result->loops, loop);
   LIST_EACH (note, saved->notes)
     notes_add(&result->notes, *note);
-  add_timers(&result->profile, saved->profile.tree, 0);
+  LIST_EACH (timer, saved->profile.tree)
+    profile_add(&result->profile.timers, timer);
 }
 
 bool saved_result_add(struct pipeline *pipeline, json_t *document, const char *path) {

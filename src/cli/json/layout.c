@@ -95,18 +95,14 @@ MEMBERS(place, STRING(place, file), STRING(place, path), NONZERO(place, line),
 MEMBERS(timer, REQUIRED(timer, kind), INLINE(timer, place, place), NONZERO(timer, team_size),
         LARGE(timer, count), LARGE(timer, inclusive_ns), LARGE(timer, exclusive_ns),
         LARGE(timer, imbalance_ns), STRING(timer, schedule), NONZERO(timer, iterations),
-        NONZERO(timer, chunk));
+        NONZERO(timer, chunk), OBJECTS(timer, children, timer));
 
 MEMBERS(region, STRING(region, kind), INLINE(region, place, place), NUMBER(region, team_size),
         NUMBER(region, count), NUMBER(region, checked), BOOLEAN(region, instrumented),
         FLAG(region, external), FLAG(region, merged), FLAG(region, uncertain),
         NONZERO(region, paused), NONZERO(region, level), NONZERO(region, iterations));
 
-extern const struct json_layout json_saved_timer_layout;
-MEMBERS(saved_timer, INLINE(saved_timer, timer, timer),
-        OBJECTS(saved_timer, children, saved_timer));
-
-MEMBERS(saved_profile, OBJECTS(saved_profile, tree, saved_timer));
+MEMBERS(saved_profile, OBJECTS(saved_profile, tree, timer));
 
 MEMBERS(saved_result, OBJECTS(saved_result, runs, run),
         REQUIRED_LIST(saved_result, races, json_finding_layout),

@@ -47,12 +47,6 @@ void json_write_item(FILE *stream, size_t index, json_t *value);
 // Whole documents.
 
 typedef LIST(struct finding) saved_finding_list;
-typedef LIST(struct saved_timer) saved_timer_list;
-
-struct saved_timer {
-  struct timer timer;
-  saved_timer_list children;
-};
 
 // The members of a result that are read back. The others are derived from these.
 struct saved_result {
@@ -62,7 +56,7 @@ struct saved_result {
   region_list regions, loops;
   string_list notes;
   struct saved_profile {
-    saved_timer_list tree;
+    timer_list tree;
   } profile;
 };
 

@@ -9,15 +9,7 @@ static uint64_t site_digest(const struct timer *timer) {
   return place_digest(digest, &timer->place);
 }
 
-size_t profile_add(struct profile *profile, const struct timer *timer) {
-  uint64_t key = digest_number(site_digest(timer), timer->parent);
-  size_t number = (size_t)table_get(&profile->number_by_path, key);
-  if (!number) {
-    *LIST_ADD(profile->timers) = *timer;
-    table_set(&profile->number_by_path, key, (void *)profile->timers.count);
-    return profile->timers.count;
-  }
-  struct timer *total = &profile->timers.items[number - 1];
+static void add_up(struct timer *total, const struct timer *timer) {
   total->count = sum(total->count, timer->count);
   total->inclusive_ns = sum(total->inclusive_ns, timer->inclusive_ns);
   total->exclusive_ns = sum(total->exclusive_ns, timer->exclusive_ns);
@@ -26,17 +18,41 @@ size_t profile_add(struct profile *profile, const struct timer *timer) {
   total->chunk = timer->chunk > total->chunk ? timer->chunk : total->chunk;
   if (timer->schedule && !string_is(timer->schedule, total->schedule))
     total->schedule = total->schedule ? "mixed" : timer->schedule;
-  return number;
 }
 
-static bool is_within_own_site(const struct profile *profile, const struct timer *timer) {
+void profile_add(timer_list *timers, const struct timer *timer) {
   uint64_t site = site_digest(timer);
-  while (timer->parent) {
-    timer = &profile->timers.items[timer->parent - 1];
-    if (site_digest(timer) == site)
-      return true;
+  struct timer *total = LIST_FIND(known, *timers, known->site == site);
+  if (total) {
+    add_up(total, timer);
+  } else {
+    *(total = LIST_ADD(*timers)) = *timer;
+    total->site = site;
+    total->children = (timer_list){0};
   }
-  return false;
+  LIST_EACH (child, timer->children)
+    profile_add(&total->children, child);
+}
+
+void profile_free(timer_list *timers) {
+  LIST_EACH (timer, *timers)
+    profile_free(&timer->children);
+  LIST_FREE(*timers);
+}
+
+// The enclosing timer of a recursive site includes the time of those inside it already.
+static void flatten(timer_list *sites, timer_list timers, struct table *enclosing) {
+  LIST_EACH (timer, timers) {
+    long *depth = TABLE_AT(enclosing, timer->site, long);
+    struct timer alone = *timer;
+    alone.children = (timer_list){0};
+    alone.inclusive_ns = *depth ? 0 : timer->inclusive_ns;
+    if (timer->place.module || timer->place.file)
+      profile_add(sites, &alone);
+    ++*depth;
+    flatten(sites, timer->children, enclosing);
+    --*depth;
+  }
 }
 
 static int by_exclusive_time(const void *left, const void *right) {
@@ -46,19 +62,12 @@ static int by_exclusive_time(const void *left, const void *right) {
 }
 
 timer_list profile_by_site(const struct profile *profile) {
-  struct profile flat = {0};
-  LIST_EACH (timer, profile->timers) {
-    struct timer alone = *timer;
-    alone.parent = 0;
-    // The enclosing timer of a recursive site includes this time already.
-    if (is_within_own_site(profile, timer))
-      alone.inclusive_ns = 0;
-    if (timer->place.module || timer->place.file)
-      profile_add(&flat, &alone);
-  }
-  table_free(&flat.number_by_path, NULL);
-  LIST_SORT(flat.timers, by_exclusive_time);
-  return flat.timers;
+  timer_list sites = {0};
+  struct table enclosing = {0};
+  flatten(&sites, profile->timers, &enclosing);
+  table_free(&enclosing, free);
+  LIST_SORT(sites, by_exclusive_time);
+  return sites;
 }
 
 bool profile_is_waiting(const struct timer *timer) {
@@ -73,22 +82,12 @@ long profile_total(timer_list timers, bool waiting) {
   return total;
 }
 
-static int cheapest_first(const void *left, const void *right) {
-  const struct timer *one = *(struct timer *const *)left, *other = *(struct timer *const *)right;
-  int order = COMPARE(one->inclusive_ns, other->inclusive_ns);
-  return order ? order : COMPARE(other, one);
+static int by_inclusive_time(const void *left, const void *right) {
+  const struct timer *one = left, *other = right;
+  int order = COMPARE(other->inclusive_ns, one->inclusive_ns);
+  return order ? order : COMPARE(one->site, other->site);
 }
 
-struct timer_links *profile_link(const struct profile *profile) {
-  SCOPED LIST(struct timer *) order = {0};
-  LIST_EACH (timer, profile->timers)
-    *LIST_ADD(order) = timer;
-  LIST_SORT(order, cheapest_first);
-  struct timer_links *links = memory_zeroed((order.count + 1) * sizeof *links);
-  LIST_EACH (timer, order) {
-    size_t number = (size_t)(*timer - profile->timers.items) + 1;
-    links[number].sibling = links[(*timer)->parent].child;
-    links[(*timer)->parent].child = number;
-  }
-  return links;
+void profile_sort(timer_list siblings) {
+  LIST_SORT(siblings, by_inclusive_time);
 }

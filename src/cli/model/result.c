@@ -20,8 +20,7 @@ void result_free(struct result *result) {
   LIST_FREE(result->runs);
   regions_free(&result->regions);
   regions_free(&result->loops);
-  LIST_FREE(result->profile.timers);
-  table_free(&result->profile.number_by_path, NULL);
+  profile_free(&result->profile.timers);
   LIST_FREE(result->notes);
   LIST_FREE(result->findings.reported);
   LIST_FREE(result->findings.warnings);

@@ -151,7 +151,9 @@ void regions_free(struct regions *regions);
 
 // The timers of any number of processes, merged by path.
 
-// Times are summed over threads. Timers are numbered from 1, a parent before its children.
+typedef LIST(struct timer) timer_list;
+
+// Times are summed over threads.
 struct timer {
   const char *kind;
   struct place place;
@@ -159,32 +161,26 @@ struct timer {
   long inclusive_ns, exclusive_ns, imbalance_ns;
   const char *schedule; // "mixed" if the executions differ.
   long iterations, chunk;
-  size_t parent; // 0 for an outermost one.
+  uint64_t site; // Set by profile_add.
+  timer_list children;
+  size_t parent; // In a record, whose timers are one list: its number from 1, or 0 for none.
 };
 
-typedef LIST(struct timer) timer_list;
-
-// All zero is the empty profile.
 struct profile {
-  timer_list timers;
-  struct table number_by_path;
+  timer_list timers; // The outermost ones.
 };
 
-// Adds a timer to the one with the same parent, kind, site and team size, and gives its number.
-size_t profile_add(struct profile *profile, const struct timer *timer);
+// Copies a timer and its children into a list, or adds them to those of the same kind, place and
+// team size.
+void profile_add(timer_list *timers, const struct timer *timer);
+void profile_free(timer_list *timers);
+// The costliest first.
+void profile_sort(timer_list siblings);
 // One timer for each of the user's sites, by falling exclusive time. The caller frees the list.
 timer_list profile_by_site(const struct profile *profile);
 bool profile_is_waiting(const struct timer *timer);
 // The exclusive time of all that is waiting, or of all that is work.
 long profile_total(timer_list timers, bool waiting);
-
-// A timer's first child and next sibling, the costliest first; 0 for none.
-struct timer_links {
-  size_t child, sibling;
-};
-
-// Indexed by number; the child of number 0 is the first outermost timer. The caller frees it.
-struct timer_links *profile_link(const struct profile *profile);
 
 // A run record, as docs/internals/run-records.md describes it.
 struct record {

@@ -22,12 +22,11 @@ static const char *describe(const struct timer *timer) {
                        loop ? "\n" : "", loop ? loop : "");
 }
 
-static void write_boxes(const struct timer *timers, const struct timer_links *links, size_t parent,
-                        long total) {
-  long whole = parent ? timers[parent - 1].inclusive_ns : total;
+// `whole` is the time of their parent, and `total` that of the picture.
+static void write_boxes(timer_list timers, long whole, long total) {
   HTML("<div class=\"row\">");
-  for (size_t number = links[parent].child; number; number = links[number].sibling) {
-    const struct timer *timer = &timers[number - 1];
+  profile_sort(timers);
+  LIST_EACH (timer, timers) {
     if (timer->inclusive_ns < total / NARROWEST_PART)
       break;
     HTML("<div style=\"width:%\"><div class=\"box %\" title=\"%\">",
@@ -36,8 +35,7 @@ static void write_boxes(const struct timer *timers, const struct timer_links *li
       HTML("<i class=\"imbalance\" style=\"width:%\"></i>",
            html_share(timer->imbalance_ns, timer->inclusive_ns));
     HTML("<span><b>%</b> %</span></div>", timer->kind, wording_place(&timer->place));
-    if (links[number].child)
-      write_boxes(timers, links, number, total);
+    write_boxes(timer->children, timer->inclusive_ns, total);
     HTML("</div>\n");
   }
   HTML("</div>");
@@ -65,10 +63,11 @@ void html_write_profile(const struct profile *profile) {
     return;
   }
   HTML("<p>%.</p>\n", wording_profile(sites));
-  SCOPED struct timer_links *links = profile_link(profile);
-  long work = profile_total(profile->timers, false), waiting = profile_total(profile->timers, true);
+  long total = 0;
+  LIST_EACH (timer, profile->timers)
+    total += MIN(timer->inclusive_ns, LONG_MAX - total);
   HTML("<figure>");
-  write_boxes(profile->timers.items, links, 0, work > LONG_MAX - waiting ? 0 : work + waiting);
+  write_boxes(profile->timers, total, total);
   HTML("<figcaption><span><i class=\"work\"></i>work</span><span><i class=\"wait\"></i>"
        "waiting</span><span><i class=\"imbalance\"></i>imbalance: from a barrier's first "
        "arrival to its last</span><span>Width is time; a construct lies below the one it "

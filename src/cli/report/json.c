@@ -12,27 +12,27 @@
   WRITE_ARRAY(stream, name, list, json_layout_encode(&json_finding_layout, *item))
 
 static json_t *encode_timer(struct timer timer) {
+  timer.children.count = 0;
   json_t *json = json_layout_encode(&json_timer_layout, &timer);
   json_object_set_new(json, "name", json_text(wording_timer(&timer)));
   json_object_set_new(json, "waiting", json_boolean(profile_is_waiting(&timer)));
   return json;
 }
 
-static json_t *encode_children(const struct profile *profile, const struct timer_links *links,
-                               size_t parent) {
-  json_t *children = json_array();
-  for (size_t number = links[parent].child; number; number = links[number].sibling) {
-    json_t *child = encode_timer(profile->timers.items[number - 1]);
-    json_object_set_new(child, "children", encode_children(profile, links, number));
-    json_array_append_new(children, child);
+static json_t *encode_tree(timer_list timers) {
+  json_t *array = json_array();
+  profile_sort(timers);
+  LIST_EACH (timer, timers) {
+    json_t *json = encode_timer(*timer);
+    json_object_set_new(json, "children", encode_tree(timer->children));
+    json_array_append_new(array, json);
   }
-  return children;
+  return array;
 }
 
 static void write_profile(FILE *stream, const struct profile *profile) {
-  SCOPED struct timer_links *links = profile_link(profile);
   SCOPED timer_list sites = profile_by_site(profile);
-  json_write(stream, ",\n \"profile\": {\"tree\": ", encode_children(profile, links, 0));
+  json_write(stream, ",\n \"profile\": {\"tree\": ", encode_tree(profile->timers));
   WRITE_ARRAY(stream, "sites", sites, encode_timer(*item));
   fputs("}", stream);
 }

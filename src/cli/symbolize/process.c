@@ -49,26 +49,28 @@ static void list_regions(struct record *record, struct regions *regions) {
 }
 
 static void add_timers(const struct record *record, struct profile *profile) {
-  SCOPED size_t *merged = memory_zeroed((record->timers.count + 1) * sizeof *merged);
-  for (size_t i = 0; i < record->timers.count; i++) {
-    struct timer timer = record->timers.items[i];
-    struct binary *binary = record_binary(record, timer.place.module);
+  struct timer *timers = record->timers.items;
+  LIST_EACH (timer, record->timers) {
+    struct place *place = &timer->place;
+    struct binary *binary = record_binary(record, place->module);
     if (binary)
-      sites_locate(&timer.place, binary, timer.kind);
+      sites_locate(place, binary, timer->kind);
     // gcc makes the same call for both kinds of barrier.
-    if (timer.place.file && string_is(timer.kind, "implicit_barrier") &&
-        string_has(source_line(source_open(timer.place.file), timer.place.line), "omp barrier"))
-      timer.kind = string_keep("barrier");
-    timer.parent = merged[timer.parent];
-    const struct timer *parent = timer.parent ? &profile->timers.items[timer.parent - 1] : NULL;
+    if (place->file && string_is(timer->kind, "implicit_barrier") &&
+        string_has(source_line(source_open(place->file), place->line), "omp barrier"))
+      timer->kind = "barrier";
+    const struct timer *parent = timer->parent ? &timers[timer->parent - 1] : NULL;
     // Only the first thread of gcc's `parallel for` is told the loop's site, which is the region's.
-    if (parent && !timer.place.module && string_is(timer.kind, "loop") &&
+    if (parent && !place->module && string_is(timer->kind, "loop") &&
         string_is(parent->kind, "parallel"))
-      timer.place = parent->place;
-    if (parent && timer.place.module && !timer.place.function)
-      timer.place.function = parent->place.function;
-    merged[i + 1] = profile_add(profile, &timer);
+      *place = parent->place;
+    if (parent && place->module && !place->function)
+      place->function = parent->place.function;
   }
+  // A timer comes after its parent, so from the last on each has all its children when it is added.
+  for (size_t i = record->timers.count; i-- > 0;)
+    profile_add(timers[i].parent ? &timers[timers[i].parent - 1].children : &profile->timers,
+                &timers[i]);
 }
 
 static void add_loops(const struct record *record, struct regions *loops) {
