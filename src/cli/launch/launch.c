@@ -14,8 +14,10 @@ static int exec_program(const struct launch *launch, const char *log_folder, con
   const char *obstacle = environment_prepare(launch, log_folder);
   if (launch->input != STDIN_FILENO && dup2(launch->input, STDIN_FILENO) < 0)
     obstacle = "the copy of standard input is gone";
+  int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
   LIST_EACH (descriptor, launch->discarded)
-    dup2(open("/dev/null", O_RDWR | O_CLOEXEC), *descriptor);
+    if (nowhere < 0 || dup2(nowhere, *descriptor) < 0)
+      obstacle = "its output cannot be sent to /dev/null";
   if (!obstacle && launch->before_exec)
     obstacle = launch->before_exec();
   if (!obstacle)

@@ -18,10 +18,6 @@ struct intent arguments_intent(string_list arguments);
 // The words with those of their response files in place. The caller frees the list.
 string_list arguments_expand(string_list arguments);
 
-// cache.c: the file for a probe's answer. It is another once one of `files` is replaced or, as the
-// loader's cache shows, a library is installed or removed.
-const char *cache_file(string_list files, const char *circumstances);
-
 // command.c: adds the plugin, and each of our -mllvm options that the command lacks, since clang 14
 // refuses one that is given twice. With no plugin, those keep the code free of vectors.
 void command_add_llvm_options(string_list *command, const char *plugin);

@@ -1,5 +1,5 @@
 // What probes of the compilers have shown. A probe takes longer than most compilations.
-#include "toolchain/build.h"
+#include "toolchain/compiler.h"
 
 const char *cache_file(string_list files, const char *circumstances) {
   SCOPED string_list all = words_join(files, WORDS("/etc/ld.so.cache"));

@@ -31,7 +31,8 @@ int capture_run(string_list words, string_list more, const char **output) {
     if (output) {
       dup2(file, STDOUT_FILENO);
       dup2(file, STDERR_FILENO);
-      dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+      close(STDIN_FILENO);
+      open("/dev/null", O_RDONLY); // It gets the lowest free number.
     }
     const char *cause;
     status = capture_exec(command, &cause);

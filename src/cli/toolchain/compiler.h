@@ -43,6 +43,10 @@ int capture_run(string_list words, string_list more, const char **output);
 // Returns only if the program cannot be started, and then sets `cause`.
 int capture_exec(string_list words, const char **cause);
 
+// The file for a probe's answer. It is another once one of `files` is replaced or, as the loader's
+// cache shows, a library is installed or removed.
+const char *cache_file(string_list files, const char *circumstances);
+
 // Finds the files that a checked run needs. Each gives NULL if there is none.
 const char *locate_self(void);
 // These three are beside the command in a build tree, or in LIBDIR/archer of its installation.
