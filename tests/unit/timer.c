@@ -10,13 +10,15 @@ static const char sites[2];
 
 /* Steps differ in just one of kind, site and team size. */
 static struct timer step_timer(struct timer *parent, unsigned step) {
-  struct timer timer = {.parent = parent, .site = &sites[step == 2], .team_size = step == 3};
-  timer.kind = step == 4 ? TIMER_TEAMS : TIMER_PARALLEL;
+  struct timer timer = {.parent = parent,
+                        .what = {.site = &sites[step == 2], .team_size = step == 3}};
+  timer.what.kind = step == 4 ? TIMER_TEAMS : TIMER_PARALLEL;
   return timer;
 }
 
 static unsigned step_of(const struct timer *timer) {
-  return 1 + (timer->site == &sites[1]) + 2 * timer->team_size + 3 * (timer->kind == TIMER_TEAMS);
+  return 1 + (timer->what.site == &sites[1]) + 2 * timer->what.team_size +
+         3 * (timer->what.kind == TIMER_TEAMS);
 }
 
 static void add_random_path(struct timers *timers, uint64_t *seed) {
@@ -55,9 +57,9 @@ int main(void) {
     for (int t = 0; t < THREADS; t++) {
       for (unsigned paths = random_below(&seed, 30); paths; paths--)
         add_random_path(&threads[t], &seed);
-      timers_merge(&total, &threads[t]);
+      timers_merge(&total, &threads[t], threads[t].outermost);
     }
-    strike_off(timers_finish_merge(&total), 0);
+    strike_off(total.outermost, 0);
     for (int path = 0; path < PATHS; path++)
       EXPECT(counts[path] == 0);
   }

@@ -101,9 +101,8 @@ void unwind_interrupted(struct stack *stack) {
 }
 
 void unwind_visit_interrupted(unwind_visitor *visit, void *context) {
-  struct walk walk = {false, NULL, visit, context};
   if (_Unwind_Backtrace)
-    _Unwind_Backtrace(on_frame, &walk);
+    _Unwind_Backtrace(on_frame, &(struct walk){false, NULL, visit, context});
 }
 
 void unwind_start(void) {

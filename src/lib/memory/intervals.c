@@ -1,37 +1,24 @@
 // Decides in which barrier intervals threads hold their accesses, and has them compared at the end.
+#include "memory/access.h"
 #include "memory/parts.h"
 
 OPTION(footprints, 1,
        "compare what threads touch between two barriers, and spare the sanitizer the rest");
 
-// What a thread remembers of the intervals that follow one barrier or fork.
-struct habit {
-  uint32_t key;
-  uint8_t executions;
-  bool synchronizes, is_too_large;
-};
-enum { HABITS = 1024 };
-
 // The first executions also go to TSan as far as these bytes reach, so that their races are reported
 // even if the program crashes or hangs before its barrier.
 enum { EARLY_EXECUTIONS = 2, EARLY_BYTES = 1 << 19 };
 
-struct intervals {
-  struct footprint footprint;
-  bool is_usable;
-  struct habit *habit, habits[HABITS];
-};
-STATE(thread, struct intervals, intervals_of);
+STATE(thread, struct footprint, footprint_of);
 
 // The team whose members may hold, and its first interval. Written by its primary thread.
 static const struct team *_Atomic holding_team;
 static uint64_t first_interval;
-static atomic_size_t units_from_plugin;
 // The program has had threads that no footprint follows, inside a region.
 static atomic_bool has_had_strangers;
 
 static bool all_accesses_come_here(void) {
-  return footprints.sanitizer->units_loaded == units_from_plugin && !has_had_strangers;
+  return accesses_are_all_described() && !has_had_strangers;
 }
 
 // Members that have not arrived will hand over what they hold. For the others it is too late.
@@ -49,7 +36,6 @@ static void on_thread_start(void) {
 }
 
 void intervals_start(struct sanitizer_link *sanitizer, size_t units) {
-  units_from_plugin = units;
   if (sanitizer)
     sanitizer->on_thread_start = on_thread_start;
   if (!footprints.sanitizer && units && option_footprints && sanitizer &&
@@ -60,15 +46,14 @@ void intervals_start(struct sanitizer_link *sanitizer, size_t units) {
 }
 
 static struct footprint *adopt_footprint(struct thread *thread) {
-  struct intervals *intervals = intervals_of(thread);
-  struct footprint *own = &intervals->footprint;
+  struct footprint *own = footprint_of(thread);
   if (!own->thread) {
     own->thread = thread;
     own->sites = pages_reserve(sizeof *own->sites);
-    intervals->is_usable =
+    own->is_usable =
         own->sites && page_set_create(&own->touched, true) && page_set_create(&own->noted, false);
   }
-  if (!intervals->is_usable)
+  if (!own->is_usable)
     return NULL;
   own->state = tsan_fiber_current();
   own->history_position = history_position_of(own->state);
@@ -109,9 +94,8 @@ ON(implicit_task_begin, struct thread *thread, struct member *member) {
 }
 
 static void begin_interval(struct footprint *own, const void *site) {
-  struct intervals *intervals = intervals_of(own->thread);
   uint64_t hash = table_hash((uintptr_t)site, (uintptr_t)own->member->team->site);
-  struct habit *habit = intervals->habit = &intervals->habits[hash % HABITS];
+  struct habit *habit = own->habit = &own->habits[hash % HABITS];
   if (habit->key != hash >> 32)
     *habit = (struct habit){.key = hash >> 32};
   bool is_early = habit->executions < EARLY_EXECUTIONS;
@@ -181,9 +165,8 @@ static void compare_once(struct footprint *own) {
 }
 
 static void end_interval(struct footprint *own) {
-  struct intervals *intervals = intervals_of(own->thread);
-  intervals->habit->synchronizes = own->has_synchronized;
-  intervals->habit->is_too_large |= footprints.must_pass == own->interval;
+  own->habit->synchronizes = own->has_synchronized;
+  own->habit->is_too_large |= footprints.must_pass == own->interval;
   footprint_clear(own);
   own->has_arrived = false;
   own->interval = 0;

@@ -187,10 +187,18 @@ static inline bool view_is_observed(void) {
 
 enum {
   NEVER_QUICK = 1,
+  HABITS = 1024,
   RECENT_RANGES = 512,
   LARGE_RENEWALS = 8,
   MOST_MEMBERS = 256,
   INTERVAL_STEP = 2 * MOST_MEMBERS
+};
+
+// What a thread remembers of the intervals that follow one barrier or fork.
+struct habit {
+  uint32_t key;
+  uint8_t executions;
+  bool synchronizes, is_too_large;
 };
 
 // Written by its thread alone. The thread that compares reads it while its own waits at the barrier.
@@ -226,6 +234,8 @@ struct footprint {
     uint32_t generation;
   } recent_ranges[2][RECENT_RANGES];
 
+  bool is_usable;
+  struct habit *habit, habits[HABITS];
   struct thread *thread;
   void *native_state;
   fiber_id native_fiber;

@@ -18,7 +18,6 @@ struct sampler {
   // Of the teams whose primary thread this is.
   struct pool pool;
   struct table stretches;
-  uint64_t runs, checked;
 };
 
 // Written by the primary thread, for the stretch after an even and after an odd barrier.
@@ -79,8 +78,8 @@ ON(stretch_choose, struct thread *thread, struct member *member, const void *sit
   sampler->looks = 0;
   if (member->index == 0 && member->team_size > 1) {
     intervals_begun++;
-    sampler->runs++;
-    sampler->checked += !member->unchecked && !status.paused;
+    thread->counts[COUNT_INTERVALS]++;
+    thread->counts[COUNT_CHECKED_INTERVALS] += !member->unchecked && !status.paused;
   }
 }
 
@@ -148,24 +147,14 @@ ON(mark, struct thread *thread, struct mark *mark) {
 }
 
 ON(fork_child, void) {
-  for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-    struct sampler *sampler = sampler_of(thread);
-    sampler->runs = sampler->checked = 0;
-    sampler->stretches = (struct table){0};
-  }
+  for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
+    sampler_of(thread)->stretches = (struct table){0};
 }
 
 static void write_counts(FILE *file) {
-  if (!option_sample)
-    return;
-  uint64_t runs = 0, checked = 0;
-  for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-    const struct sampler *sampler = sampler_of(thread);
-    checked += sampler->checked;
-    runs += sampler->runs;
-  }
-  fprintf(file, "count stretches %" PRIu64 "\ncount checked-stretches %" PRIu64 "\n", runs,
-          checked);
+  if (option_sample)
+    fprintf(file, "count stretches %" PRIu64 "\ncount checked-stretches %" PRIu64 "\n",
+            threads_total(COUNT_INTERVALS), threads_total(COUNT_CHECKED_INTERVALS));
 }
 
 FEATURE_IF(option_sample);

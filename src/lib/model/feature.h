@@ -114,10 +114,10 @@ __attribute__((unused)) static int feature_is_on = true;
 
 // The same where a condition is all.
 #define FEATURE_IF(condition)                                                                      \
-  static bool start(void) {                                                                        \
+  FEATURE_START {                                                                                  \
     return condition;                                                                              \
   }                                                                                                \
-  FEATURE_ENTRY(feature_start) = {.start = start, .is_on = &feature_is_on}
+  static bool start(void)
 
 // Has a function listen to an event.
 #define LISTENER(event, function)                                                                  \

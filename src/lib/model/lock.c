@@ -39,15 +39,32 @@ void lock_request(struct thread *thread, enum wait_kind kind, uintptr_t id, cons
   thread->progress++;
 }
 
+// Drops a lock from the thread's list, and those that others have unset on its behalf.
+static bool drop_held(struct thread *thread, const struct lock *dropped) {
+  unsigned count = thread->held_count;
+  thread->held_count = 0;
+  for (struct lock **each = thread->held; each < thread->held + count; each++)
+    if (*each != dropped && (*each)->holder.owner && (*each)->holder.thread == thread)
+      thread->held[thread->held_count++] = *each;
+  return thread->held_count < count;
+}
+
 // Each holder of a lock follows the one before.
-void lock_acquired(struct thread *thread, struct lock *lock, const void *site) {
+void lock_acquired(struct thread *thread, struct lock *lock, bool is_critical, const void *site) {
   mutex_clock_acquire(&lock->mutex, thread->fiber);
-  lock->holder = (struct holder){lock_owner(thread), thread, site};
+  drop_held(thread, lock);
+  lock->holder = (struct holder){lock_owner(thread), thread, site, is_critical, false};
+  if (thread->held_count < MOST_HELD)
+    thread->held[thread->held_count++] = lock;
+  else
+    thread->untracked++;
 }
 
 void lock_released(struct thread *thread, struct lock *lock) {
   if (lock->holder.thread != thread && lock->holder.owner > OWNER_UNCERTAIN)
     lock_holders_are_disregarded = true;
+  if (!drop_held(thread, lock) && thread->untracked)
+    thread->untracked--;
   lock->holder.owner = OWNER_NONE;
   mutex_clock_release(&lock->mutex, thread->fiber);
 }

@@ -25,6 +25,7 @@ void loop_ordered_begin(struct thread *thread) {
 
 void loop_ordered_end(struct thread *thread) {
   mutex_clock_release(thread_member(thread)->ordered, thread->fiber);
+  thread_member(thread)->ordered = NULL;
 }
 
 // An iteration's source point precedes each sink that names it.

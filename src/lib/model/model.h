@@ -23,6 +23,8 @@ uint64_t unique_number(struct thread *thread);
 // All records, through `older`.
 struct thread *threads_newest(void);
 
+uint64_t threads_total(enum count count);
+
 // The number of records that the model has not given back, or -1 while a task is running.
 long threads_leaked_records(void);
 
@@ -222,7 +224,7 @@ static inline uint64_t lock_owner(const struct thread *thread) {
 extern atomic_bool lock_holders_are_disregarded;
 
 void lock_request(struct thread *thread, enum wait_kind kind, uintptr_t id, const void *site);
-void lock_acquired(struct thread *thread, struct lock *lock, const void *site);
+void lock_acquired(struct thread *thread, struct lock *lock, bool is_critical, const void *site);
 void lock_released(struct thread *thread, struct lock *lock);
 
 // A lock at this address is made or destroyed, so it owes nothing to an earlier one.

@@ -43,11 +43,23 @@ struct request {
   bool is_test, next_is_test;
 };
 
-enum { LOCK_CACHE_SIZE = 2048 };
+// For the run record. A forked child's work begins at 0, but not its threads.
+enum count {
+  COUNT_THREADS,
+  COUNT_CONCURRENT,
+  COUNT_TASKS,
+  COUNT_LOCKS,
+  COUNT_INTERVALS,
+  COUNT_CHECKED_INTERVALS,
+  COUNTS
+};
+
+enum { LOCK_CACHE_SIZE = 2048, MOST_HELD = 8 };
 
 // A native thread, which alone writes here. The record outlives it, and a later thread adopts it.
 struct thread {
-  fiber_id fiber;             // what TSan takes this thread for just now
+  fiber_id fiber; // what TSan takes this thread for just now
+  uint64_t fiber_switches;
   struct activation *running; // the top of the stack of tasks on this thread
   struct team *opened;        // the latest of the open regions that it encountered
   _Atomic pid_t tid;          // 0 while the record waits for a new thread
@@ -57,8 +69,11 @@ struct thread {
   bool exiting;
   bool arrives; // it is making the release of a barrier
   struct request request;
-  uint64_t progress;    // changes whenever it begins a wait, or leaves a task
-  uint64_t next_number; // in a block that is this record's alone
+  struct lock *held[MOST_HELD];   // locks and critical regions, in no order
+  unsigned held_count, untracked; // the latter did not fit
+  uint64_t progress;              // changes whenever it begins a wait, or leaves a task
+  uint64_t next_number;           // in a block that is this record's alone
+  uint64_t counts[COUNTS];
 
   struct thread *older; // among all records
   struct pool pools[RECORD_KINDS];
@@ -130,8 +145,9 @@ struct member {
     ompt_work_t kind; // ompt_work_loop for any schedule; never a taskloop
     enum schedule schedule;
     const void *site;
-    uint64_t count; // of iterations or sections
-  } work;           // the latest worksharing construct
+    uint64_t count;      // of iterations or sections
+    uint64_t dispatched; // the iterations of the chunks that this member is known to have got
+  } work;                // the latest worksharing construct
 
   // Written before it is listed in its team. Teammates read these at every barrier.
   _Alignas(CACHE_LINE) struct member *next;
@@ -205,6 +221,8 @@ struct holder {
   uint64_t owner;
   const struct thread *thread;
   const void *site;
+  bool is_critical;
+  bool is_nested; // its thread has held another lock meanwhile
 };
 
 // A lock or a critical region, or something that orders the iterations of a loop.

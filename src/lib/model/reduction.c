@@ -45,7 +45,7 @@ void reduction_lock_acquired(struct thread *thread, struct lock *lock) {
   if (atomic_exchange(&member->team->combined_after, member->barriers + 1) != member->barriers + 1)
     member->checked_combiner_after = member->barriers + 1;
   if (member->checked_combiner_after == member->barriers + 1) {
-    lock_acquired(thread, lock, NULL);
+    lock_acquired(thread, lock, true, NULL);
     clock_acquire(&member->team->combined, thread->fiber);
     return;
   }

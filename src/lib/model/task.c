@@ -11,6 +11,7 @@ struct task *task_create(struct thread *thread, struct task *parent, const void 
                          enum task_deferral deferral, bool untied) {
   const struct task *creator = thread->running->task;
   struct task *task = task_new(thread);
+  thread->counts[COUNT_TASKS]++;
   task_hold(parent);
   task->parent = parent;
   task->team = creator->team;

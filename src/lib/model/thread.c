@@ -36,7 +36,10 @@ struct thread *thread_adopt(void) {
     return NULL;
   struct thread *thread = claim_record(kernel_tid());
   thread->fiber = unique_number(thread);
+  thread->fiber_switches++;
   thread->opened = NULL;
+  thread->held_count = thread->untracked = 0;
+  thread->counts[COUNT_THREADS]++;
   thread->paused = thread->combining = thread->exiting = false;
   __archer_this_thread = thread;
   pthread_setspecific(exit_key, thread);
@@ -66,8 +69,11 @@ static void on_fork_child(void) {
   // A child often ends in _exit, which TSan does not allow while it ignores accesses.
   if (thread)
     ignore_stop(thread);
-  for (const struct thread *other = newest; other; other = other->older)
+  for (struct thread *other = newest; other; other = other->older) {
     orphaned |= other->tid && other != thread;
+    for (enum count count = COUNT_THREADS + 1; count < COUNTS; count++)
+      other->counts[count] = 0;
+  }
   if (orphaned)
     __archer_this_thread = NULL;
   else if (thread)
@@ -82,6 +88,13 @@ bool threads_start(void) {
 
 struct thread *threads_newest(void) {
   return newest;
+}
+
+uint64_t threads_total(enum count count) {
+  uint64_t total = 0;
+  for (const struct thread *thread = newest; thread; thread = thread->older)
+    total += thread->counts[count];
+  return total;
 }
 
 long threads_leaked_records(void) {

@@ -86,10 +86,12 @@ ON_OMPT(mutex_acquired, ompt_mutex_t kind, ompt_wait_id_t id, const void *code) 
     return;
   const struct member *member = thread_member(thread);
   thread->request.kind = WAIT_NONE;
+  thread->counts[COUNT_LOCKS] += kind != ompt_mutex_ordered;
   if (member && member->at_combiner_lock)
     reduction_lock_acquired(thread, lock_of(thread, kind, id));
   else if (kind != ompt_mutex_ordered)
-    lock_acquired(thread, lock_of(thread, kind, id), runtime_site(code));
+    lock_acquired(thread, lock_of(thread, kind, id), kind == ompt_mutex_critical,
+                  runtime_site(code));
   else if (member && member->team_size > 1)
     loop_ordered_begin(thread);
   EMIT(mutex_acquired, thread, kind, id, runtime_site(code));

@@ -55,24 +55,13 @@ ON_OMPT(task_create, ompt_data_t *parent_data, const ompt_frame_t *frame, ompt_d
 // that thread gets it, or gets part of a block that libomp's malloc wrote on the first. The pattern
 // of a taskloop ends with no event, and its history must always go.
 enum { KNOWN_BLOCKS = 4096 };
-struct own_storage {
-  fiber_id fiber;
-  uint64_t switches;
-  struct block {
-    void *task;
-    size_t size;
-    uint64_t switches;
-  } blocks[KNOWN_BLOCKS];
-};
-STATE(thread, struct own_storage, own_storage_of);
+STATE(thread, uint64_t[KNOWN_BLOCKS], own_storage_of);
 
 static bool is_own_storage(const struct thread *thread, void *task, size_t size) {
-  struct own_storage *own = own_storage_of(thread);
-  own->switches += own->fiber != thread->fiber;
-  own->fiber = thread->fiber;
-  struct block *known = &own->blocks[table_hash((uintptr_t)task, 0) % KNOWN_BLOCKS];
-  bool is_own = known->task == task && known->size == size && known->switches == own->switches;
-  *known = (struct block){task, size, own->switches};
+  uint64_t hash = table_hash((uintptr_t)task, size), now = hash + thread->fiber_switches;
+  uint64_t *known = &(*own_storage_of(thread))[hash % KNOWN_BLOCKS];
+  bool is_own = *known == now;
+  *known = now;
   return is_own;
 }
 

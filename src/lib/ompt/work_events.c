@@ -26,16 +26,23 @@ ON_OMPT(work, ompt_work_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *par
       scheduled ? (int)kind - WORK_LOOP_STATIC + SCHEDULE_STATIC : SCHEDULE_UNKNOWN;
   member->work.site = runtime_site(code);
   member->work.count = count;
+  member->work.dispatched = 0;
   member->loops += member->work.kind == ompt_work_loop;
   EMIT(work_begin, thread, member);
+}
+
+static void dispatch(struct thread *thread, uint64_t iterations) {
+  thread->running->member->work.dispatched += iterations;
+  EMIT(dispatch, thread, thread->running->member, iterations);
 }
 
 ON_OMPT_IF_RAISED(dispatch, ompt_data_t *parallel_data, ompt_data_t *task_data, int kind,
                   ompt_data_t instance) {
   struct thread *thread = runtime_thread_in(task_data);
-  if (thread && (kind == DISPATCH_LOOP_CHUNK || kind == DISPATCH_SECTION))
-    EMIT(dispatch, thread, thread->running->member,
-         kind == DISPATCH_SECTION ? 0 : ((const struct dispatch_chunk *)instance.ptr)->iterations);
+  if (thread && kind == DISPATCH_LOOP_CHUNK)
+    dispatch(thread, ((const struct dispatch_chunk *)instance.ptr)->iterations);
+  else if (thread && kind == DISPATCH_SECTION)
+    dispatch(thread, 0);
 }
 
 // In place of that event, for the dynamic loops of clang's code, which count upwards by one.
@@ -44,9 +51,8 @@ ON_OMPT_IF_RAISED(dispatch, ompt_data_t *parallel_data, ompt_data_t *task_data, 
       &runtime.lacks_dispatch, HOOK_PROGRAM, int, name,                                            \
       (void *location, int id, int *is_last, const type *first, const type *last, void *step)) {   \
     int has_chunk = real_##name(location, id, is_last, first, last, step);                         \
-    struct member *member = has_chunk ? thread_member(__archer_this_thread) : NULL;                \
-    if (member)                                                                                    \
-      EMIT(dispatch, __archer_this_thread, member, *last - *first + 1);                            \
+    if (has_chunk && thread_member(__archer_this_thread))                                          \
+      dispatch(__archer_this_thread, *last - *first + 1);                                          \
     return has_chunk;                                                                              \
   }
 

@@ -17,9 +17,9 @@ static const char *const kind_names[] = {
 void profile_write(FILE *file, const struct timer *timer) {
   for (; timer; timer = timer->next_sibling) {
     fprintf(file, "timer %" PRIu64 " %" PRIu64 " %s", timer->number,
-            timer->parent ? timer->parent->number : 0, kind_names[timer->kind]);
-    record_place(file, timer->module, timer->site);
-    fprintf(file, " %u %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, timer->team_size,
+            timer->parent ? timer->parent->number : 0, kind_names[timer->what.kind]);
+    record_place(file, timer->module, timer->what.site);
+    fprintf(file, " %u %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, timer->what.team_size,
             timer->count, timer->inclusive, timer->exclusive, timer->imbalance);
     fprintf(file, " %s %" PRIu64 " %" PRIu64 "\n", timer->schedule ? timer->schedule : "-",
             timer->iterations, timer->chunk);
@@ -29,8 +29,8 @@ void profile_write(FILE *file, const struct timer *timer) {
 
 static void print_timer(const struct timer *timer, int depth) {
   char text[768] = "", size[16] = "", imbalance[48] = "";
-  if (timer->site)
-    tsan_describe(timer->site, text, sizeof text);
+  if (timer->what.site)
+    tsan_describe(timer->what.site, text, sizeof text);
   char *tab = strchr(text, '\t');
   const char *function = tab ? text : "?", *place = tab ? tab + 1 : "?";
   if (tab) {
@@ -40,14 +40,14 @@ static void print_timer(const struct timer *timer, int depth) {
     if (outlined > text)
       *outlined = '\0';
   }
-  if (timer->team_size)
-    snprintf(size, sizeof size, ":%u", timer->team_size);
+  if (timer->what.team_size)
+    snprintf(size, sizeof size, ":%u", timer->what.team_size);
   if (timer->imbalance)
     snprintf(imbalance, sizeof imbalance, " (imbalance %.6f s)", (double)timer->imbalance / SECOND);
   log_plain("%10" PRIu64 " %12.6f %12.6f %s  %*s%s$omp$%s%s@%s%s", timer->count,
             (double)timer->inclusive / SECOND, (double)timer->exclusive / SECOND,
-            timer->kind >= TIMER_BARRIER ? "wait" : "work", 2 * depth, "", function,
-            kind_names[timer->kind], size, place, imbalance);
+            timer->what.kind >= TIMER_BARRIER ? "wait" : "work", 2 * depth, "", function,
+            kind_names[timer->what.kind], size, place, imbalance);
   for (const struct timer *child = timer->first_child; child; child = child->next_sibling)
     print_timer(child, depth + 1);
 }

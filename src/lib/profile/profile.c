@@ -12,12 +12,9 @@ STATE(task, bool, is_counted);
 STATE(activation, struct timer *, outer_timer_of);
 static const struct timer *merged;
 
-// What a whole team does together is counted by its primary thread alone.
 static struct timer *enter(struct thread *thread, enum timer_kind kind, const void *site,
-                           unsigned team_size, bool counted) {
-  struct timer *timer = timers_enter(timers_of(thread), kind, site, team_size);
-  timer->count += counted;
-  return timer;
+                           bool is_counted) {
+  return timers_enter(timers_of(thread), (struct timed){kind, site, 0}, is_counted);
 }
 
 ON(thread_begin, struct thread *thread) {
@@ -28,18 +25,12 @@ ON(parallel_begin, struct thread *thread, struct team *team) {
   *enclosing_timer_of(team) = timers_of(thread)->current;
 }
 
-static void join_team(struct timers *timers, const struct team *team) {
-  atomic_store_explicit(&timers->stopped_at, 0, memory_order_relaxed);
-  timers->current = timers_same_path(timers, *enclosing_timer_of(team));
-  timers->since = timing_now();
-}
-
 ON(activation_begin, struct thread *thread, struct activation *activation) {
   const struct task *task = activation->task;
   *outer_timer_of(activation) = timers_of(thread)->current;
   if (!task->implicit) {
     bool *counted = is_counted(task);
-    enter(thread, TIMER_TASK, task->site, 0, !*counted);
+    enter(thread, TIMER_TASK, task->site, !*counted);
     *counted = true;
     return;
   }
@@ -47,10 +38,14 @@ ON(activation_begin, struct thread *thread, struct activation *activation) {
   const struct team *team = member->team;
   if (team->kind != TEAM_PARALLEL && team->kind != TEAM_LEAGUE)
     return;
-  if (member->index)
-    join_team(timers_of(thread), team);
-  enter(thread, team->kind == TEAM_LEAGUE ? TIMER_TEAMS : TIMER_PARALLEL, team->site,
-        member->team_size, member->index == 0);
+  struct timers *timers = timers_of(thread);
+  if (member->index) {
+    timers->stopped_at = 0;
+    timers->current = timers_same_path(timers, *enclosing_timer_of(team));
+    timers->since = timing_now();
+  }
+  enum timer_kind kind = team->kind == TEAM_LEAGUE ? TIMER_TEAMS : TIMER_PARALLEL;
+  timers_enter(timers, (struct timed){kind, team->site, member->team_size}, member->index == 0);
 }
 
 ON(activation_end, struct thread *thread, struct activation *activation) {
@@ -68,11 +63,11 @@ ON(work_begin, struct thread *thread, struct member *member) {
     return;
   on_work_end(thread, member);
   if (kind == ompt_work_single_executor) {
-    enter(thread, TIMER_SINGLE, member->work.site, 0, true);
+    enter(thread, TIMER_SINGLE, member->work.site, true);
     return;
   }
   struct timer *timer = enter(thread, kind == ompt_work_loop ? TIMER_LOOP : TIMER_SECTIONS,
-                              member->work.site, 0, member->index == 0);
+                              member->work.site, member->index == 0);
   if (kind == ompt_work_loop && member->index == 0) {
     timer->schedule = schedules[member->work.schedule];
     timer->iterations += member->work.count;
@@ -81,7 +76,7 @@ ON(work_begin, struct thread *thread, struct member *member) {
 
 ON(dispatch, struct thread *thread, struct member *member, uint64_t iterations) {
   struct timer *loop = timers_of(thread)->current;
-  if (loop && loop->kind == TIMER_LOOP && iterations > loop->chunk)
+  if (loop && loop->what.kind == TIMER_LOOP && iterations > loop->chunk)
     loop->chunk = iterations;
 }
 
@@ -93,7 +88,7 @@ ON(barrier_begin, struct thread *thread, struct member *member, enum barrier_kin
   // Workers are given no site for the closing barrier.
   const void *site =
       kind == BARRIER_CLOSING || !member->barrier_site ? team->site : member->barrier_site;
-  enter(thread, kind == BARRIER_EXPLICIT ? TIMER_BARRIER : TIMER_IMPLICIT_BARRIER, site, 0,
+  enter(thread, kind == BARRIER_EXPLICIT ? TIMER_BARRIER : TIMER_IMPLICIT_BARRIER, site,
         member->index == 0);
   (*arrivals_of(member))[member->barriers % 2] = timers_of(thread)->since;
 }
@@ -116,7 +111,7 @@ ON(barrier_end, struct thread *thread, struct member *member, bool closing) {
 }
 
 ON(wait_begin, struct thread *thread, enum wait_kind kind, const void *site) {
-  enter(thread, kind == WAIT_TASKGROUP ? TIMER_TASKGROUP : TIMER_TASKWAIT, site, 0, true);
+  enter(thread, kind == WAIT_TASKGROUP ? TIMER_TASKGROUP : TIMER_TASKWAIT, site, true);
 }
 
 ON(wait_end, struct thread *thread) {
@@ -131,22 +126,29 @@ ON(mutex_acquired, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, 
   uint64_t *start = lock_wait_of(thread);
   enum timer_kind lock = kind == ompt_mutex_critical ? TIMER_CRITICAL : TIMER_LOCK;
   if (*start)
-    timers_add_wait(timers_of(thread), kind == ompt_mutex_ordered ? TIMER_ORDERED : lock, site,
-                    *start);
+    timers_add_wait(timers_of(thread),
+                    (struct timed){kind == ompt_mutex_ordered ? TIMER_ORDERED : lock, site, 0},
+                    timing_now() - *start);
   *start = 0;
+}
+
+static void clear(struct timer *timer) {
+  for (; timer; timer = timer->next_sibling) {
+    timer->count = timer->exclusive = timer->imbalance = timer->iterations = 0;
+    clear(timer->first_child);
+  }
 }
 
 ON(fork_child, void) {
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
-    for (struct timer *timer = timers_of(thread)->newest; timer; timer = timer->older)
-      timer->count = timer->exclusive = timer->imbalance = timer->iterations = 0;
+    clear(timers_of(thread)->outermost);
 }
 
 ON(process_exit, void) {
   static struct timers total;
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
-    timers_merge(&total, timers_of(thread));
-  merged = timers_finish_merge(&total);
+    timers_merge(&total, timers_of(thread), timers_of(thread)->outermost);
+  merged = total.outermost;
   if (merged && !record_is_kept())
     profile_print(merged);
 }

@@ -15,7 +15,6 @@ struct construct {
 };
 
 struct counts {
-  uint64_t threads, concurrent, largest_team, tasks, locks;
   struct construct *_Atomic newest;
   struct table constructs;
   struct pool pool;
@@ -29,7 +28,6 @@ struct unchecked_run {
 
 STATE(thread, struct counts, counts_of);
 STATE(member, struct unchecked_run, unchecked_run_of);
-STATE(member, uint64_t, own_iterations_of);
 static atomic_bool any_concurrent;
 
 // `region` is NULL for a loop.
@@ -62,63 +60,39 @@ ON(stretch_begin, struct thread *thread, struct member *member, const void *site
     run->region = construct_at(counts, team->site, team, member->team_size);
     run->region->runs++;
     run->region->paused += run->paused = thread->paused;
-    if (member->team_size > counts->largest_team)
-      counts->largest_team = member->team_size;
   }
   if (!run->region || member->unchecked || thread->paused)
     return;
   run->region->paused -= run->paused;
   run->region->checked++;
   run->region = NULL;
-  counts->concurrent += member->team_size > 1;
+  thread->counts[COUNT_CONCURRENT] += member->team_size > 1;
   if (member->team_size > 1 && !any_concurrent && !atomic_exchange(&any_concurrent, true))
     record_save();
 }
 
-ON(work_begin, struct thread *thread, struct member *member) {
-  *own_iterations_of(member) = 0;
-}
-
-// Of a static loop, the runtime reports only the first chunk. That is enough to tell.
-ON(dispatch, struct thread *thread, struct member *member, uint64_t iterations) {
-  *own_iterations_of(member) += iterations;
-}
-
-// A member that ran some but not all of the iterations knows that the loop was shared.
+// A member that ran some but not all of the iterations knows that the loop was shared. Of a static
+// loop, the runtime reports only the first chunk, which is enough to tell.
 ON(work_end, struct thread *thread, struct member *member) {
-  uint64_t *own = own_iterations_of(member);
-  if (member->work.kind != ompt_work_loop || member->team_size == 1 || thread->ignoring || !*own ||
+  uint64_t own = member->work.dispatched;
+  if (member->work.kind != ompt_work_loop || member->team_size == 1 || thread->ignoring || !own ||
       !member->work.count)
     return;
   // The workers of gcc's combined constructs are given no site for the loop.
   const void *site = member->work.site ? member->work.site : member->team->site;
   struct construct *loop = construct_at(counts_of(thread), site, NULL, 0);
-  loop->shared += *own < member->work.count;
+  loop->shared += own < member->work.count;
   loop->runs++;
   if (member->work.count > loop->iterations)
     loop->iterations = member->work.count;
-  *own = 0;
-}
-
-ON(thread_begin, struct thread *thread) {
-  counts_of(thread)->threads++;
-}
-
-ON(task_create, struct thread *thread, struct task *task) {
-  counts_of(thread)->tasks++;
-}
-
-ON(mutex_acquired, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  counts_of(thread)->locks += kind != ompt_mutex_ordered;
+  member->work.dispatched = 0;
 }
 
 // The child's run record counts the child's work alone.
 ON(fork_child, void) {
   any_concurrent = false;
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-    struct counts *counts = counts_of(thread);
-    counts->concurrent = counts->tasks = counts->locks = 0;
-    for (struct construct *each = counts->newest; each; each = each->older)
+    for (struct construct *each = counts_of(thread)->newest; each; each = each->older)
       each->runs = each->checked = each->paused = each->shared = each->iterations = 0;
   }
 }
@@ -140,21 +114,17 @@ static void write_construct(FILE *file, const struct construct *construct) {
 }
 
 static void write_counts(FILE *file) {
-  uint64_t threads = 0, concurrent = 0, largest_team = 0, tasks = 0, locks = 0;
-  for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-    const struct counts *counts = counts_of(thread);
-    threads += counts->threads;
-    concurrent += counts->concurrent;
-    tasks += counts->tasks;
-    locks += counts->locks;
-    if (counts->largest_team > largest_team)
-      largest_team = counts->largest_team;
-  }
+  unsigned largest_team = 0;
+  for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
+    for (const struct construct *each = counts_of(thread)->newest; each; each = each->older)
+      largest_team = each->team_size > largest_team ? each->team_size : largest_team;
   // The first team's workers may not have started yet.
+  uint64_t threads = threads_total(COUNT_THREADS);
   fprintf(file, "count threads %" PRIu64 "\n", threads > largest_team ? threads : largest_team);
-  fprintf(file, "count concurrent %" PRIu64 "\n", concurrent);
-  fprintf(file, "count largest-team %" PRIu64 "\n", largest_team);
-  fprintf(file, "count tasks %" PRIu64 "\ncount locks %" PRIu64 "\n", tasks, locks);
+  fprintf(file, "count concurrent %" PRIu64 "\n", threads_total(COUNT_CONCURRENT));
+  fprintf(file, "count largest-team %u\n", largest_team);
+  fprintf(file, "count tasks %" PRIu64 "\n", threads_total(COUNT_TASKS));
+  fprintf(file, "count locks %" PRIu64 "\n", threads_total(COUNT_LOCKS));
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
     for (const struct construct *each = counts_of(thread)->newest; each; each = each->older)
       write_construct(file, each);

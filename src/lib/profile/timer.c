@@ -4,52 +4,42 @@
 // already on the path gets its timer again, so the tree's size depends on the sites alone.
 enum { DEEPEST_TASK = 3 };
 
-static bool is_for(const struct timer *timer, enum timer_kind kind, const void *site,
-                   unsigned team_size) {
-  return timer->site == site && timer->kind == kind && timer->team_size == team_size;
+static bool is_for(const struct timer *timer, const struct timed *what) {
+  return timer->what.site == what->site && timer->what.kind == what->kind &&
+         timer->what.team_size == what->team_size;
 }
 
-static struct timer *child_of(struct timers *timers, struct timer *parent, enum timer_kind kind,
-                              const void *site, unsigned team_size) {
-  if (parent && parent->latest_child && is_for(parent->latest_child, kind, site, team_size))
-    return parent->latest_child;
-  // Timers are aligned to cache lines, and code addresses have 48 bits.
-  uintptr_t key = (uintptr_t)parent | kind, subkey = (uintptr_t)site ^ (uintptr_t)team_size << 48;
-  struct timer *timer = table_find(&timers->table, key, subkey);
-  if (!timer) {
-    timer = pool_get(&timers->pool, sizeof *timer);
+static struct timer *child_of(struct timers *timers, struct timer *parent,
+                              const struct timed *what) {
+  struct timer *_Atomic *link = parent ? &parent->first_child : &timers->outermost;
+  while (*link && !is_for(*link, what))
+    link = &(*link)->next_sibling;
+  if (!*link) {
+    struct timer *timer = pool_get(&timers->pool, sizeof *timer);
     timer->parent = parent;
-    timer->kind = kind;
-    timer->site = site;
-    timer->team_size = team_size;
-    timer->module = module_of(site);
-    timer->older = timers->newest;
-    table_insert(&timers->table, &timer->entry, key, subkey);
-    timers->newest = timer;
+    timer->what = *what;
+    timer->module = module_of(what->site);
+    timer->number = ++timers->count;
+    *link = timer;
   }
-  if (parent)
-    parent->latest_child = timer;
-  return timer;
+  return *link;
 }
 
-static struct timer *folded_child(struct timers *timers, enum timer_kind kind, const void *site,
-                                  unsigned team_size) {
+static struct timer *folded_child(struct timers *timers, const struct timed *what) {
   struct timer *innermost_task = NULL;
   int tasks = 0;
   for (struct timer *above = timers->current; above; above = above->parent) {
-    if (is_for(above, kind, site, team_size))
+    if (is_for(above, what))
       return above;
-    if (above->kind == TIMER_TASK && tasks++ == 0)
+    if (above->what.kind == TIMER_TASK && tasks++ == 0)
       innermost_task = above;
   }
-  bool too_deep = kind == TIMER_TASK && tasks >= DEEPEST_TASK;
-  return child_of(timers, too_deep ? innermost_task->parent : timers->current, kind, site,
-                  team_size);
+  bool too_deep = what->kind == TIMER_TASK && tasks >= DEEPEST_TASK;
+  return child_of(timers, too_deep ? innermost_task->parent : timers->current, what);
 }
 
 static uint64_t uncharged(const struct timers *timers, uint64_t now) {
-  uint64_t stopped_at = atomic_load_explicit(&timers->stopped_at, memory_order_relaxed);
-  uint64_t end = stopped_at ? stopped_at : now;
+  uint64_t end = timers->stopped_at ? timers->stopped_at : now;
   return end > timers->since ? end - timers->since : 0;
 }
 
@@ -61,62 +51,48 @@ void timers_resume(struct timers *timers, struct timer *timer) {
   timers->current = timer;
 }
 
-struct timer *timers_enter(struct timers *timers, enum timer_kind kind, const void *site,
-                           unsigned team_size) {
-  struct timer *timer = kind <= TIMER_TASK
-                            ? folded_child(timers, kind, site, team_size)
-                            : child_of(timers, timers->current, kind, site, team_size);
+struct timer *timers_enter(struct timers *timers, struct timed what, bool is_counted) {
+  struct timer *timer = what.kind <= TIMER_TASK ? folded_child(timers, &what)
+                                                : child_of(timers, timers->current, &what);
+  timer->count += is_counted;
   timers_resume(timers, timer);
   return timer;
 }
 
 void timers_leave(struct timers *timers, enum timer_kind first, enum timer_kind last) {
   const struct timer *current = timers->current;
-  if (current && current->kind >= first && current->kind <= last)
+  if (current && current->what.kind >= first && current->what.kind <= last)
     timers_resume(timers, current->parent);
 }
 
-void timers_add_wait(struct timers *timers, enum timer_kind kind, const void *site,
-                     uint64_t start) {
-  struct timer *timer = child_of(timers, timers->current, kind, site, 0);
-  uint64_t now = timing_now(), waited = now > start ? now - start : 0;
+void timers_add_wait(struct timers *timers, struct timed what, uint64_t duration) {
+  struct timer *timer = child_of(timers, timers->current, &what);
   timer->count++;
-  timer->exclusive += waited;
-  timers->since += waited;
+  timer->exclusive += duration;
+  timers->since += duration;
 }
 
 struct timer *timers_same_path(struct timers *timers, const struct timer *timer) {
-  return timer ? child_of(timers, timers_same_path(timers, timer->parent), timer->kind, timer->site,
-                          timer->team_size)
-               : NULL;
+  return timer ? child_of(timers, timers_same_path(timers, timer->parent), &timer->what) : NULL;
 }
 
-void timers_merge(struct timers *total, const struct timers *timers) {
-  for (const struct timer *timer = timers->newest; timer; timer = timer->older) {
+uint64_t timers_merge(struct timers *total, const struct timers *timers,
+                      const struct timer *timer) {
+  uint64_t of_siblings = 0;
+  for (; timer; timer = timer->next_sibling) {
     struct timer *sum = timers_same_path(total, timer);
+    uint64_t own =
+        timer->exclusive + (timer == timers->current ? uncharged(timers, timing_now()) : 0);
+    uint64_t inclusive = own + timers_merge(total, timers, timer->first_child);
     sum->module = timer->module; // it may have been unloaded since
     sum->count += timer->count;
-    sum->exclusive += timer->exclusive;
-    sum->exclusive += timer == timers->current ? uncharged(timers, timing_now()) : 0;
+    sum->exclusive += own;
+    sum->inclusive += inclusive;
     sum->imbalance += timer->imbalance;
     sum->iterations += timer->iterations;
     sum->chunk = timer->chunk > sum->chunk ? timer->chunk : sum->chunk;
     sum->schedule = timer->schedule ? timer->schedule : sum->schedule;
+    of_siblings += inclusive;
   }
-}
-
-struct timer *timers_finish_merge(struct timers *total) {
-  struct timer *outermost = NULL;
-  uint64_t number = total->table.count;
-  // A child is always newer than its parent, so its inclusive time is whole by its turn.
-  for (struct timer *timer = total->newest; timer; timer = timer->older) {
-    timer->number = number--;
-    timer->inclusive += timer->exclusive;
-    if (timer->parent)
-      timer->parent->inclusive += timer->inclusive;
-    struct timer **link = timer->parent ? &timer->parent->first_child : &outermost;
-    timer->next_sibling = *link;
-    *link = timer;
-  }
-  return outermost;
+  return of_siblings;
 }

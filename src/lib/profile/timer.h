@@ -21,29 +21,27 @@ enum timer_kind {
   TIMER_ORDERED,
 };
 
+struct timed {
+  enum timer_kind kind;
+  const void *site;
+  unsigned team_size; // of a region; otherwise 0
+};
+
 // Written by the owning thread. Others read only what never changes, until the merge at exit.
 struct timer {
-  struct table_entry entry;
-  struct timer *parent, *older;
-  const void *site;
-  enum timer_kind kind;
-  unsigned team_size; // of a region; otherwise 0
+  struct timed what;
   const struct module *module;
-  struct timer *latest_child;
-
-  uint64_t count, exclusive, imbalance; // times are in nanoseconds
-  uint64_t iterations, chunk;
+  struct timer *parent, *_Atomic first_child, *_Atomic next_sibling;
+  uint64_t number; // from 1, and above its parent's
+  uint64_t count, iterations, chunk;
+  uint64_t exclusive, inclusive, imbalance; // in nanoseconds
   const char *schedule;
-
-  // Set by the merge.
-  uint64_t number, inclusive;
-  struct timer *first_child, *next_sibling;
 };
 
 struct timers {
   struct pool pool;
-  struct table table;
-  struct timer *_Atomic newest;
+  uint64_t count;
+  struct timer *_Atomic outermost;
   struct timer *current; // NULL outside all constructs
   uint64_t since;
 
@@ -52,8 +50,8 @@ struct timers {
 };
 
 // Makes a child of the current timer current, and returns it.
-struct timer *timers_enter(struct timers *timers, enum timer_kind kind, const void *site,
-                           unsigned team_size);
+// What a whole team does together is counted by its primary thread alone.
+struct timer *timers_enter(struct timers *timers, struct timed what, bool is_counted);
 
 // Makes `timer`, which may be NULL, current.
 void timers_resume(struct timers *timers, struct timer *timer);
@@ -61,18 +59,14 @@ void timers_resume(struct timers *timers, struct timer *timer);
 // Goes back to the parent, if the current timer's kind lies in this range.
 void timers_leave(struct timers *timers, enum timer_kind first, enum timer_kind last);
 
-// Records a wait that began at `start` and has just ended.
-void timers_add_wait(struct timers *timers, enum timer_kind kind, const void *site, uint64_t start);
+// Records a wait that has just ended.
+void timers_add_wait(struct timers *timers, struct timed what, uint64_t duration);
 
 // This tree's timer with the same path as `timer`, which is from any tree.
 struct timer *timers_same_path(struct timers *timers, const struct timer *timer);
 
-// Adds a thread's tree to `total`.
-void timers_merge(struct timers *total, const struct timers *timers);
-
-// Numbers the merged timers from 1, and fills in the rest of what the merge sets. Returns the first
-// outermost one.
-struct timer *timers_finish_merge(struct timers *total);
+// Adds a thread's timer to `total`, with its later siblings and all below them. Returns their time.
+uint64_t timers_merge(struct timers *total, const struct timers *timers, const struct timer *timer);
 
 // The merged profile: in the run record, or as text for those who do without the command.
 

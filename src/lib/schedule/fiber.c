@@ -27,9 +27,9 @@ enum identity { BY_THREAD_NUMBER, BY_NATIVE_THREAD, IDENTITIES };
 enum asker { NOBODY, ANY_CODE, PROGRAM };
 
 struct fiber {
-  struct fiber *next_idle;
   void *tsan;
   fiber_id id;
+  bool is_busy;
   enum asker asked[IDENTITIES];
 };
 
@@ -37,8 +37,7 @@ struct fiber {
 struct fibers {
   struct fiber *current; /* NULL until the thread first needs a fiber */
   struct fiber native, made[FIBERS_PER_THREAD];
-  struct fiber *first_idle, *last_idle;
-  unsigned made_count, taken_since_barrier;
+  unsigned made_count, turn, taken_since_barrier;
   struct clock clocks[IDENTITIES];
   const char *stack_low, *stack_high;
   fiber_id first_encountering; /* what opened the first region in which it was a worker */
@@ -95,6 +94,7 @@ static void switch_to(struct thread *thread, struct fiber *next) {
   tsan_fiber_switch(next->tsan);
   fibers->current = next;
   thread->fiber = next->id;
+  thread->fiber_switches++;
   for (int identity = 0; identity < IDENTITIES; identity++)
     if (next->asked[identity])
       clock_acquire(&fibers->clocks[identity], next->id);
@@ -137,9 +137,11 @@ static struct fiber *take(struct thread *thread, unsigned team_size) {
     fiber->id = unique_number(thread);
     return fiber;
   }
-  struct fiber *fiber = fibers->first_idle;
-  if (fiber)
-    fibers->first_idle = fiber->next_idle;
+  struct fiber *fiber = NULL;
+  for (unsigned tried = 0; !fiber && tried < fibers->made_count; tried++) {
+    struct fiber *next = &fibers->made[fibers->turn++ % fibers->made_count];
+    fiber = next->is_busy ? NULL : next;
+  }
   if (option_tasking && (!fiber || ++fibers->taken_since_barrier > fibers->made_count))
     status_limit(LIMIT_FIBER_COUNT);
   return fiber;
@@ -190,6 +192,7 @@ ON(activation_begin, struct thread *thread, struct activation *activation) {
   if (!fiber)
     return;
   switched->left = fibers->current;
+  fiber->is_busy = true;
   fiber->asked[BY_THREAD_NUMBER] = fiber->asked[BY_NATIVE_THREAD] = NOBODY;
   switch_to(thread, fiber);
   forget_shared_memory(fibers, switched->stack_top);
@@ -212,17 +215,11 @@ ON(activation_end, struct thread *thread, struct activation *activation) {
     fibers->taken_since_barrier = 0;
   if (!switched->left)
     return;
-  struct fiber *fiber = fibers->current;
+  fibers->current->is_busy = false;
   tsan_pop_frame(switched->wait_frame);
   tsan_pop_frame(switched->region_frame);
   forget_shared_memory(fibers, switched->stack_top);
   switch_to(thread, switched->left);
-  fiber->next_idle = NULL;
-  if (fibers->first_idle)
-    fibers->last_idle->next_idle = fiber;
-  else
-    fibers->first_idle = fiber;
-  fibers->last_idle = fiber;
 }
 
 /* After a barrier everything so far is ordered, so reusing a fiber loses nothing. */
@@ -239,7 +236,7 @@ ON(thread_end, struct thread *thread) {
     return;
   for (; fibers->made_count; fibers_alive--)
     tsan_fiber_destroy(fibers->made[--fibers->made_count].tsan);
-  fibers->current = fibers->first_idle = NULL;
+  fibers->current = NULL;
   fibers->taken_since_barrier = 0;
 }
 

@@ -13,10 +13,9 @@ static const unsigned first_visits[POINTS] = {
     [AT_TASK] = 2,  [AT_WAIT] = 1,       [AT_SIGNAL] = 4,
 };
 
-// Written by its own thread. All but the first two are of its latest barrier interval.
+// Written by its own thread. All but the visits are of its latest barrier interval.
 struct path {
   struct visits visits;
-  unsigned locks_held;
   uint32_t earlier_executions;
   bool has_taken_lock;
   bool has_run_block; // It has run a masked or single block.
@@ -43,7 +42,7 @@ static uint32_t count_visit(const struct thread *thread, enum point point, const
 
 // A thread that holds a lock would only keep its teammates from going on.
 static bool takes_turns(const struct thread *thread, enum point point, const void *site) {
-  if (!turns_are_possible(thread) || path_of(thread)->locks_held)
+  if (!turns_are_possible(thread) || thread->held_count || thread_member(thread)->ordered)
     return false;
   uint32_t earlier = count_visit(thread, point, site);
   return option_steer ? seed_picks(earlier, site) : earlier < first_visits[point];
@@ -88,14 +87,6 @@ ON(mutex_acquire, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, c
     turns_go_first(thread);
   else
     turns_give_way(thread, steered(is_first ? PATIENCE_MEDIUM : PATIENCE_BRIEF));
-}
-
-ON(mutex_acquired, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  path_of(thread)->locks_held++;
-}
-
-ON(mutex_released, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  path_of(thread)->locks_held -= path_of(thread)->locks_held > 0;
 }
 
 ON(masked, struct thread *thread, bool begins, const void *site) {

@@ -3,10 +3,7 @@
 // sees really happened, and taking turns raises no false alarm. points.c says where it is done.
 #pragma once
 
-#include "base/base.h"
 #include "model/records.h"
-#include <stdbool.h>
-#include <stdint.h>
 
 // How long a thread waits for teammates that neither give way nor reach a barrier, as the number of
 // such waits that the rest of the budget would pay for. Any wait turns brief once a teammate comes.

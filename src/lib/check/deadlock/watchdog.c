@@ -6,27 +6,24 @@
 enum { PERIOD_NANOSECONDS = 200 * 1000 * 1000 };
 
 static struct {
-  atomic_bool started;
-  _Atomic pid_t runs_in;
+  atomic_bool is_running;
+  bool is_in_child, has_thread;
   atomic_int wakings;
-  atomic_bool dismissed;
   struct spin lock; // for starting and dismissing it
   unsigned watched; // threads
   pthread_t thread;
 } watchdog;
 
 bool watchdog_wake(void) {
-  if (watchdog.runs_in != getpid())
-    return false;
   watchdog.wakings++;
   syscall(SYS_futex, &watchdog.wakings, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
-  return true;
+  return watchdog.is_running;
 }
 
 static void *watch(void *unused) {
   tsan_declare_unknown_thread();
   syscall(SYS_prctl, PR_SET_NAME, "archer-watchdog", 0L, 0L, 0L);
-  for (int seen = 0; !watchdog.dismissed;) {
+  for (int seen = 0; watchdog.is_running;) {
     struct timespec period = {0, PERIOD_NANOSECONDS};
     syscall(SYS_futex, &watchdog.wakings, FUTEX_WAIT_PRIVATE, seen, &period, NULL, 0);
     seen = watchdog.wakings;
@@ -37,18 +34,16 @@ static void *watch(void *unused) {
 
 // The first region is the one around the serial code.
 ON(parallel_begin, struct thread *thread, struct team *team) {
-  if (watchdog.started || !listeners->watch)
-    return;
   // A forked child gets a new one only if it goes on to use OpenMP, and not if it just calls exec.
-  if ((watchdog.runs_in && team->kind == TEAM_ROOT) || atomic_exchange(&watchdog.started, true))
+  if (watchdog.is_running || !listeners->watch || (watchdog.is_in_child && team->kind == TEAM_ROOT))
     return;
   int saved_errno = tsan_unseen_begin();
   sigset_t all, before;
   sigfillset(&all);
   spin_lock(&watchdog.lock);
   libc.pthread_sigmask(SIG_SETMASK, &all, &before);
-  if (libc.pthread_create(&watchdog.thread, NULL, watch, NULL) == 0)
-    watchdog.runs_in = getpid();
+  if (!atomic_exchange(&watchdog.is_running, true))
+    watchdog.has_thread = libc.pthread_create(&watchdog.thread, NULL, watch, NULL) == 0;
   libc.pthread_sigmask(SIG_SETMASK, &before, NULL);
   spin_unlock(&watchdog.lock);
   tsan_unseen_end(saved_errno);
@@ -63,13 +58,11 @@ ON(thread_begin, struct thread *thread) {
 // It must not keep a process alive whose main thread has called pthread_exit.
 ON(thread_end, struct thread *thread) {
   spin_lock(&watchdog.lock);
-  if (--watchdog.watched == 0 && watchdog.runs_in == getpid()) {
+  if (--watchdog.watched == 0 && watchdog.is_running && watchdog.has_thread) {
     int saved_errno = tsan_unseen_begin();
-    watchdog.dismissed = true;
+    watchdog.is_running = false;
     watchdog_wake();
     libc.pthread_join(watchdog.thread, NULL);
-    watchdog.runs_in = 0;
-    watchdog.dismissed = watchdog.started = false;
     tsan_unseen_end(saved_errno);
   }
   spin_unlock(&watchdog.lock);
@@ -77,7 +70,8 @@ ON(thread_end, struct thread *thread) {
 
 ON(fork_child, void) {
   spin_unlock(&watchdog.lock);
-  watchdog.started = false;
+  watchdog.is_running = false;
+  watchdog.is_in_child = true;
 }
 
 FEATURE_IF(checks_wanted());

@@ -42,50 +42,50 @@ static struct grave *grave_of(const void *variable) {
 
 struct call {
   const char *routine;
-  const void *variable, *site;
+  const void *site;
 };
 
-// `earlier` is where the lock was set, or without a thread where it was destroyed. It may be NULL.
-static void report(const struct call *call, const char *fault, const char *cure,
-                   const struct holder *earlier) {
-  struct finding *finding = finding_begin(KIND_LOCK_MISUSE, call->site, NULL);
+// `earlier` is where the lock was set, or without a thread where it was destroyed.
+// Not inlined, so that a hook has no local variable that would keep it from a tail call.
+__attribute__((noinline)) static void report(struct call call, const char *fault, const char *cure,
+                                             struct holder earlier) {
+  struct finding *finding = finding_begin(KIND_LOCK_MISUSE, call.site, NULL);
   if (!finding)
     return;
-  finding_detail(finding, "%s is called on a lock that %s.", call->routine, fault);
+  finding_detail(finding, "%s is called on a lock that %s.", call.routine, fault);
   finding_cure(finding, "%s", cure);
   struct stack stack;
-  stack_of_caller(&stack, __archer_this_thread, call->site);
-  finding_add_stack(finding, thread_number(__archer_this_thread), &stack, "calls %s",
-                    call->routine);
-  if (earlier && earlier->site && earlier->thread)
-    finding_add_site(finding, thread_number(earlier->thread), earlier->site, "set the lock");
-  else if (earlier && earlier->site)
-    finding_add_site(finding, FINDING_NO_THREAD, earlier->site, "it was destroyed");
+  stack_of_caller(&stack, __archer_this_thread, call.site);
+  finding_add_stack(finding, thread_number(__archer_this_thread), &stack, "calls %s", call.routine);
+  if (earlier.site && earlier.thread)
+    finding_add_site(finding, thread_number(earlier.thread), earlier.site, "set the lock");
+  else if (earlier.site)
+    finding_add_site(finding, FINDING_NO_THREAD, earlier.site, "it was destroyed");
   finding_end(finding);
 }
 
 // The record of the lock, if it is initialized and can be judged.
-static const struct lock *usable_lock(const struct call *call) {
+static const struct lock *usable_lock(const void *variable, struct call call) {
   struct thread *thread = checks_follow_events() ? thread_current() : NULL;
   const struct lock *lock =
-      thread && call->variable ? lock_of(thread, ompt_mutex_lock, (uintptr_t)call->variable) : NULL;
+      thread && variable ? lock_of(thread, ompt_mutex_lock, (uintptr_t)variable) : NULL;
   if (!lock || usage_of(lock)->initialized)
     return lock;
-  uint32_t handle = handle_in(call->variable);
+  uint32_t handle = handle_in(variable);
   if (handle && *count_of(handle)) {
     usage_of(lock)->initialized = true;
     return lock;
   }
-  const struct grave *grave = grave_of(call->variable);
-  if (grave->lock == call->variable)
+  const struct grave *grave = grave_of(variable);
+  if (grave->lock == variable)
     report(call, "has been destroyed, and so is not initialized",
            "Destroy the lock only after its last use, or initialize it again.",
-           &(struct holder){.site = grave->site});
+           (struct holder){.site = grave->site});
   else
     report(call, "is not initialized",
            "Call omp_init_lock (omp_init_nest_lock for a nestable lock) on each lock before its "
            "first use. Zeroed memory is not a lock.",
-           NULL);
+           (struct holder){0});
   return NULL;
 }
 
@@ -102,15 +102,23 @@ static void fetch_record(const void *variable) {
 #endif
 }
 
-static void check_set(const struct call *call) {
-  fetch_record(call->variable);
-  const struct lock *lock = usable_lock(call);
+// These return whether to go on with the call.
+
+static bool check_use(const void *variable, struct call call) {
+  usable_lock(variable, call);
+  return true;
+}
+
+static bool check_set(const void *variable, struct call call) {
+  fetch_record(variable);
+  const struct lock *lock = usable_lock(variable, call);
   const struct holder *holder = lock ? &lock->holder : NULL;
   if (holder && holder->owner > OWNER_UNCERTAIN && holder->thread == __archer_this_thread &&
       holder->owner == lock_owner(__archer_this_thread))
     report(call, "the same task already holds: it is set twice, and the task waits for itself",
            "Unset the lock on every path before it is set again, or use an omp_nest_lock_t.",
-           holder);
+           *holder);
+  return true;
 }
 
 static bool is_another_tasks(const struct lock *lock) {
@@ -122,14 +130,14 @@ static bool is_another_tasks(const struct lock *lock) {
          !nested && !forked;
 }
 
-// Returns whether to go on with the call. libomp would crash on a lock that is free.
-static bool check_unset(const struct call *call) {
-  const struct lock *lock = usable_lock(call);
+// libomp would crash on a lock that is free.
+static bool check_unset(const void *variable, struct call call) {
+  const struct lock *lock = usable_lock(variable, call);
   if (lock && lock->holder.owner == OWNER_NONE) {
     report(call, "is not set: no thread holds it",
            "Unset the lock exactly once for each time that it is set, and only after a test that "
            "succeeded.",
-           NULL);
+           (struct holder){0});
     return false;
   }
   if (lock && is_another_tasks(lock))
@@ -139,62 +147,41 @@ static bool check_unset(const struct call *call) {
                : "the calling task does not own: another thread set it",
            "Unset the lock in the task that set it; each parallel region has tasks of its own. To "
            "signal another thread, use a barrier, a task dependence or an atomic flag.",
-           &lock->holder);
+           lock->holder);
   return true;
 }
 
-static void check_destroy(const struct call *call) {
-  const struct lock *lock = usable_lock(call);
+static bool check_destroy(const void *variable, struct call call) {
+  const struct lock *lock = usable_lock(variable, call);
   if (!lock)
-    return;
+    return true;
   if (lock->holder.owner != OWNER_NONE)
     report(call, "is still set: it is destroyed while held",
-           "Unset the lock before it is destroyed.", &lock->holder);
-  atomic_uint *count = count_of(handle_in(call->variable));
+           "Unset the lock before it is destroyed.", lock->holder);
+  atomic_uint *count = count_of(handle_in(variable));
   if (*count)
     --*count;
-  grave_of(call->variable)->site = call->site;
-  grave_of(call->variable)->lock = call->variable;
-}
-
-// Not inlined, so that a hook has no local variable that would keep it from a tail call.
-enum action { SET, SET_AGAIN, UNSET, DESTROY };
-__attribute__((noinline)) static bool check(enum action action, const char *routine,
-                                            const void *variable, const void *site) {
-  const struct call call = {routine, variable, site};
-  if (action == UNSET)
-    return check_unset(&call);
-  if (action == SET)
-    check_set(&call);
-  else if (action == SET_AGAIN)
-    usable_lock(&call);
-  else
-    check_destroy(&call);
+  grave_of(variable)->site = call.site;
+  grave_of(variable)->lock = variable;
   return true;
 }
 
-#define ACTION_HOOK(action, routine, name)                                                         \
-  HOOK_IF(&option_lock_misuse, HOOK_PROGRAM, void, name, (void *lock)) {                           \
-    if (check(action, #routine, lock, __builtin_return_address(0)))                                \
-      real_##name(lock);                                                                           \
-  }
-
-#define TEST_HOOK(action, routine, name)                                                           \
+// Of a routine that returns nothing, the result is passed on and never read.
+#define LOCK_HOOK(check, routine, name)                                                            \
   HOOK_IF(&option_lock_misuse, HOOK_PROGRAM, int, name, (void *lock)) {                            \
-    check(action, #routine, lock, __builtin_return_address(0));                                    \
-    return real_##name(lock);                                                                      \
+    bool goes_on = check(lock, (struct call){#routine, __builtin_return_address(0)});              \
+    return goes_on ? real_##name(lock) : 0;                                                        \
   }
+#define C_AND_FORTRAN(check, name) LOCK_HOOK(check, name, name) LOCK_HOOK(check, name, name##_)
 
-#define C_AND_FORTRAN(hook, action, name) hook(action, name, name) hook(action, name, name##_)
-
-C_AND_FORTRAN(ACTION_HOOK, SET, omp_set_lock)
-C_AND_FORTRAN(ACTION_HOOK, SET_AGAIN, omp_set_nest_lock)
-C_AND_FORTRAN(TEST_HOOK, SET_AGAIN, omp_test_lock)
-C_AND_FORTRAN(TEST_HOOK, SET_AGAIN, omp_test_nest_lock)
-C_AND_FORTRAN(ACTION_HOOK, UNSET, omp_unset_lock)
-C_AND_FORTRAN(ACTION_HOOK, UNSET, omp_unset_nest_lock)
-C_AND_FORTRAN(ACTION_HOOK, DESTROY, omp_destroy_lock)
-C_AND_FORTRAN(ACTION_HOOK, DESTROY, omp_destroy_nest_lock)
+C_AND_FORTRAN(check_set, omp_set_lock)
+C_AND_FORTRAN(check_use, omp_set_nest_lock)
+C_AND_FORTRAN(check_use, omp_test_lock)
+C_AND_FORTRAN(check_use, omp_test_nest_lock)
+C_AND_FORTRAN(check_unset, omp_unset_lock)
+C_AND_FORTRAN(check_unset, omp_unset_nest_lock)
+C_AND_FORTRAN(check_destroy, omp_destroy_lock)
+C_AND_FORTRAN(check_destroy, omp_destroy_nest_lock)
 
 ON(lock_init, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
   // libomp's first handle is 0, which must be left to mean zeroed memory. So that lock gets another.

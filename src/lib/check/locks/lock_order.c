@@ -5,7 +5,7 @@
 
 OPTION(lock_order, 1, "report locks and criticals that are taken in opposite orders");
 
-enum { MOST_HELD = 8, ORDERS = 8, LONGEST_CYCLE = 16, SEARCH_STEPS = 128 };
+enum { ORDERS = 8, LONGEST_CYCLE = 16, SEARCH_STEPS = 128 };
 
 // One lock was taken while another was held.
 struct order {
@@ -27,29 +27,15 @@ struct orders {
   struct order latest[ORDERS];
 };
 
-struct held {
-  const struct lock *lock;
-  uint64_t owner;
-  const void *site;
-  bool is_critical, nested;
-};
-
-// Written by its thread.
-struct holdings {
-  unsigned count, untracked;
-  struct held held[MOST_HELD];
-  struct pool pool;
-};
-
-STATE(thread, struct holdings, holdings_of);
+STATE(thread, struct pool, pool_of);
 STATE(lock, struct orders *, orders_in);
 
 // For the lock's holder.
-static struct orders *orders_of(struct holdings *holdings, const struct lock *lock) {
+static struct orders *orders_of(const struct thread *thread, const struct lock *lock) {
   static _Atomic uint64_t last_number;
   struct orders **orders = orders_in(lock);
   if (!*orders) {
-    *orders = pool_get(&holdings->pool, sizeof **orders);
+    *orders = pool_get(pool_of(thread), sizeof **orders);
     (*orders)->number = ++last_number;
   }
   return *orders;
@@ -127,18 +113,6 @@ static void report(const struct search *search) {
   finding_end(finding);
 }
 
-__attribute__((noinline)) static void look_for_cycle(const struct thread *thread, uint64_t first,
-                                                     const struct order *order) {
-  struct search search;
-  search.thread = thread;
-  search.goal = first;
-  search.length = 1;
-  search.steps = 0;
-  search.cycle[0] = *order;
-  if (close_cycle(&search))
-    report(&search);
-}
-
 // Whether the order adds nothing to what is known: it has been seen from this task, or from two.
 static bool is_known(const struct orders *orders, const struct order *order) {
   unsigned alike = 0;
@@ -161,74 +135,42 @@ static void add_order(struct thread *thread, struct orders *first, struct order 
   spin_lock(&first->lock);
   first->latest[first->count++ % ORDERS] = *order;
   spin_unlock(&first->lock);
-  look_for_cycle(thread, first->number, order);
-}
-
-// Drops what another thread has unset on this one's behalf.
-static void drop_lost(const struct thread *thread, struct holdings *holdings) {
-  unsigned kept = 0;
-  for (unsigned i = 0; i < holdings->count; i++) {
-    const struct holder *holder = &holdings->held[i].lock->holder;
-    if (holder->owner == holdings->held[i].owner && holder->thread == thread)
-      holdings->held[kept++] = holdings->held[i];
-  }
-  holdings->count = kept;
-}
-
-__attribute__((noinline)) static void take_nested(struct thread *thread, struct holdings *holdings,
-                                                  struct held *taken) {
-  drop_lost(thread, holdings);
-  struct order order;
-  order.held = 0;
-  for (unsigned i = 0; i < holdings->count; i++) {
-    const struct orders *orders = orders_of(holdings, holdings->held[i].lock);
-    order.held |= (uint64_t)1 << orders->number % 64;
-    holdings->held[i].nested = taken->nested = true;
-  }
-  const struct orders *second = orders_of(holdings, taken->lock);
-  if (holdings->untracked || thread->request.is_test || !moment_now(thread, &order.moment))
-    return;
-  order.second = taken->lock;
-  order.second_number = second->number;
-  order.second_site = taken->site;
-  order.second_is_critical = taken->is_critical;
-  for (const struct held *first = holdings->held; first < holdings->held + holdings->count;
-       first++) {
-    order.first_site = first->site;
-    order.first_is_critical = first->is_critical;
-    if (first->owner == taken->owner)
-      add_order(thread, *orders_in(first->lock), &order);
-  }
+  struct search search; // An initializer would call memset, which TSan checks.
+  search.thread = thread;
+  search.goal = first->number;
+  search.length = 1;
+  search.steps = 0;
+  search.cycle[0] = *order;
+  if (close_cycle(&search))
+    report(&search);
 }
 
 ON(mutex_acquired, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  struct holdings *holdings = holdings_of(thread);
-  const struct lock *lock = mutex_has_holder(kind) ? lock_of(thread, kind, id) : NULL;
-  if (!lock)
+  if (thread->held_count < 2 || !mutex_has_holder(kind))
     return;
-  struct held taken = {lock, lock_owner(thread), site, kind == ompt_mutex_critical, false};
-  if (holdings->count)
-    take_nested(thread, holdings, &taken);
-  if (holdings->count < MOST_HELD)
-    holdings->held[holdings->count++] = taken;
-  else
-    holdings->untracked++;
+  struct lock *taken = lock_of(thread, kind, id), **end = thread->held + thread->held_count;
+  struct order order = {.second = taken,
+                        .second_number = orders_of(thread, taken)->number,
+                        .second_site = site,
+                        .second_is_critical = taken->holder.is_critical};
+  for (struct lock **held = thread->held; held < end; held++) {
+    order.held |= *held == taken ? 0 : (uint64_t)1 << orders_of(thread, *held)->number % 64;
+    (*held)->holder.is_nested = true;
+  }
+  if (thread->untracked || thread->request.is_test || !moment_now(thread, &order.moment))
+    return;
+  for (struct lock **first = thread->held; first < end; first++) {
+    order.first_site = (*first)->holder.site;
+    order.first_is_critical = (*first)->holder.is_critical;
+    if (*first != taken && (*first)->holder.owner == taken->holder.owner)
+      add_order(thread, *orders_in(*first), &order);
+  }
 }
 
 // A lock that was held by itself may have guarded a flag that says when to go on.
 ON(mutex_released, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  struct holdings *holdings = holdings_of(thread);
-  const struct lock *lock = mutex_has_holder(kind) ? lock_of(thread, kind, id) : NULL;
-  for (unsigned i = holdings->count; lock && i-- > 0;) {
-    if (holdings->held[i].lock != lock)
-      continue;
-    if (!holdings->held[i].nested)
-      moments_note_signal(thread);
-    if (i != --holdings->count)
-      holdings->held[i] = holdings->held[holdings->count];
-    return;
-  }
-  holdings->untracked -= lock && holdings->untracked;
+  if (mutex_has_holder(kind) && !lock_of(thread, kind, id)->holder.is_nested)
+    moments_note_signal(thread);
 }
 
 ON(lock_forget, struct thread *thread, struct lock *lock) {
@@ -239,7 +181,7 @@ ON(lock_forget, struct thread *thread, struct lock *lock) {
   spin_lock(&orders->lock);
   orders->number = 0;
   spin_unlock(&orders->lock);
-  pool_put(&holdings_of(thread)->pool, orders);
+  pool_put(pool_of(thread), orders);
 }
 
 FEATURE_IF(check_start(&option_lock_order));

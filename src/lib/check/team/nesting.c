@@ -6,9 +6,9 @@ OPTION(illegal_nesting, 1, "report a barrier or worksharing construct inside one
 
 // What a member's implicit task is inside. Written by its thread.
 struct enclosure {
-  unsigned criticals, maskeds;
+  unsigned maskeds;
   ompt_work_t work; // 0 outside
-  const void *critical_site, *masked_site, *work_site;
+  const void *masked_site, *work_site;
 };
 
 STATE(member, struct enclosure, enclosure_of);
@@ -58,31 +58,40 @@ static void report(const struct thread *thread, const char *inner, const void *s
   finding_end(finding);
 }
 
+static const struct holder *enclosing_critical(const struct thread *thread) {
+  for (unsigned i = 0; i < thread->held_count; i++) {
+    const struct holder *holder = &thread->held[i]->holder;
+    if (holder->is_critical && holder->owner == thread->running->task->number)
+      return holder;
+  }
+  return NULL;
+}
+
+static bool is_in_work(const struct member *member) {
+  const struct enclosure *inside = enclosure_of(member);
+  if (inside->work == ompt_work_single_executor)
+    return single_has_end(inside->work_site);
+  return inside->work && !member->team->has_cancelled; // a cancelled construct has no end
+}
+
 static void check(const struct thread *thread, const struct member *member, const char *inner,
                   const void *site) {
   const struct task *task = thread->running->task;
   const struct enclosure *inside = enclosure_of(member);
+  if (!has_teammates(member))
+    return;
   if (!task->implicit)
     report(thread, inner, site, "a task", task->site);
-  else if (inside->criticals)
-    report(thread, inner, site, "a critical region", inside->critical_site);
+  else if (enclosing_critical(thread))
+    report(thread, inner, site, "a critical region", enclosing_critical(thread)->site);
   else if (inside->maskeds)
     report(thread, inner, site, "a master or masked region", inside->masked_site);
-  else if (inside->work == ompt_work_single_executor
-               ? single_has_end(inside->work_site)
-               : !member->team->has_cancelled) // a cancelled construct has no end
+  else if (is_in_work(member))
     report(thread, inner, site, work_name(inside->work), inside->work_site);
 }
 
-static bool is_enclosed(const struct thread *thread, const struct member *member) {
-  const struct enclosure *inside = enclosure_of(member);
-  return (inside->criticals || inside->maskeds || inside->work ||
-          !thread->running->task->implicit) &&
-         has_teammates(member);
-}
-
 ON(barrier_begin, struct thread *thread, struct member *member, enum barrier_kind kind) {
-  if (kind != BARRIER_CLOSING && is_enclosed(thread, member))
+  if (kind != BARRIER_CLOSING)
     check(thread, member, "a barrier", member->barrier_site);
   enclosure_of(member)->work = 0;
 }
@@ -92,8 +101,7 @@ ON(work_begin, struct thread *thread, struct member *member) {
   ompt_work_t kind = member->work.kind;
   if (kind == ompt_work_distribute)
     return;
-  if (is_enclosed(thread, member))
-    check(thread, member, work_name(kind), member->work.site);
+  check(thread, member, work_name(kind), member->work.site);
   enclosure_of(member)->work = kind == ompt_work_single_other ? 0 : kind;
   enclosure_of(member)->work_site = member->work.site;
 }
@@ -109,19 +117,6 @@ ON(masked, struct thread *thread, bool begins, const void *site) {
     inside->masked_site = site;
   else if (inside && !begins && inside->maskeds)
     inside->maskeds--;
-}
-
-ON(mutex_acquired, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  struct enclosure *inside = kind == ompt_mutex_critical ? own_enclosure(thread) : NULL;
-  if (inside && inside->criticals++ == 0)
-    inside->critical_site = site;
-}
-
-// The running task may be a stale part of an untied one, so any task's release counts.
-ON(mutex_released, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  const struct member *member = kind == ompt_mutex_critical ? thread_member(thread) : NULL;
-  if (member && enclosure_of(member)->criticals)
-    enclosure_of(member)->criticals--;
 }
 
 FEATURE_IF(check_start(&option_illegal_nesting));

@@ -33,19 +33,6 @@ static uint64_t hash_of(const struct construct *construct) {
   return table_hash(construct->count, construct->kind << 8 | construct->schedule);
 }
 
-static const struct construct *construct_at(const struct summary *summary, unsigned position) {
-  return position < summary->count ? &summary->constructs[position] : NULL;
-}
-
-// The first position at which they are seen to differ, or else the last.
-static unsigned first_difference(const struct summary *one, const struct summary *other) {
-  unsigned at = 0;
-  while (at < DETAILED - 1 && at < one->count && at < other->count &&
-         hash_of(&one->constructs[at]) == hash_of(&other->constructs[at]))
-    at++;
-  return at;
-}
-
 static void add_member(struct finding *finding, const struct member *member,
                        const struct construct *construct, const void *barrier) {
   static const char *const schedules[] = {"", " and a static schedule", " and a dynamic schedule",
@@ -65,6 +52,12 @@ struct side {
   const struct construct *construct; // NULL if it met none there
   uint64_t count;
 };
+
+static struct side side_of(const struct member *member, const struct summary *summary,
+                           unsigned at) {
+  return (struct side){member, at < summary->count ? &summary->constructs[at] : NULL,
+                       summary->count};
+}
 
 // `more` has met at least as many constructs.
 static void report(const struct member *caller, struct side more, struct side fewer) {
@@ -141,9 +134,12 @@ static void compare_team(const struct member *primary) {
     const struct summary *theirs = summary_of(other, primary->barriers - 1);
     if (theirs->count == own->count && theirs->hash == own->hash)
       continue;
-    unsigned at = first_difference(own, theirs);
-    struct side sides[] = {{primary, construct_at(own, at), own->count},
-                           {other, construct_at(theirs, at), theirs->count}};
+    // The first position at which they are seen to differ, or else the last.
+    unsigned at = 0;
+    while (at < DETAILED - 1 && at < own->count && at < theirs->count &&
+           hash_of(&own->constructs[at]) == hash_of(&theirs->constructs[at]))
+      at++;
+    struct side sides[] = {side_of(primary, own, at), side_of(other, theirs, at)};
     report(primary, sides[theirs->count > own->count], sides[theirs->count <= own->count]);
     return;
   }
