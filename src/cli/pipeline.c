@@ -1,4 +1,5 @@
 #include "pipeline.h"
+#include "explain/sharing/sharing.h"
 #include "judge/judge.h"
 
 // While the program runs. A user should not wait for hours to hear that the build was wrong.
@@ -37,6 +38,7 @@ int pipeline_run(struct pipeline *pipeline, struct launch launch) {
   int interrupt = launch_run(&launch, run);
   if (!string_is(run->ending, ENDING_NOT_STARTED)) {
     collect_folder(pipeline, launch.folder, true);
+    sharing_check(pipeline);
     assess_launched_run(run, launch.command.items[0], &result->notes);
     list_unreached_regions(&result->regions, run, launch.command.items[0]);
   }
@@ -84,6 +86,7 @@ static void read_evidence(struct pipeline *pipeline, const char *folder) {
   bool launched = is_run_folder(folder);
   struct run *run = runs_add(&pipeline->result.runs);
   collect_folder(pipeline, folder, launched);
+  sharing_check(pipeline);
   assess_run(run, string_format(launched ? "the run in %s did not end and left no record"
                                          : "%s has no run record",
                                 folder));

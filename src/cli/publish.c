@@ -86,7 +86,7 @@ static struct view judge(void) {
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
   finding_list findings = pipeline_list_findings(&publication.pipeline);
-  explain_findings(findings);
+  explain_findings(&result->findings);
   baseline_apply(&baseline, result);
   moved_source_note_missing(result);
   LIST_EACH (region, result->regions)

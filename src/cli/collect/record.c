@@ -81,6 +81,7 @@ static void read_region(struct reader *reader) {
   // Older records end here.
   region->paused = *reader->rest ? take_number(reader, 10) : 0;
   region->level = *reader->rest ? take_number(reader, 10) : 0;
+  region->requested = *reader->rest ? take_number(reader, 10) : 0;
 }
 
 static void read_loop(struct reader *reader) {

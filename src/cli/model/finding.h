@@ -163,6 +163,10 @@ long findings_count_reports(finding_list findings);
 finding_list findings_with_warnings(const struct findings *findings);
 // Frees what the finding holds, and zeroes it.
 void finding_clear(struct finding *finding);
+static inline bool finding_is(const struct finding *finding, enum kind kind) {
+  return string_is(finding->kind, kind_row(kind)->id);
+}
+
 bool finding_is_race(const struct finding *finding);
 // Its row in the table of kinds; NULL for a rarer kind of the sanitizer's.
 const struct kind_row *finding_kind(const struct finding *finding);

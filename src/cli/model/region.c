@@ -14,6 +14,7 @@ void regions_add(struct regions *regions, const struct region *region) {
   total->checked += region->checked;
   total->paused += region->paused;
   total->level = MAX(total->level, region->level);
+  total->requested = MAX(total->requested, region->requested);
   total->iterations = MAX(total->iterations, region->iterations);
   total->uncertain |= region->uncertain;
 }

@@ -130,6 +130,7 @@ struct region {
   long paused;     // Executions that went unchecked because the program asked for that.
   long level;      // The deepest at which it ran; 1 is outermost, and 0 unknown.
   long iterations; // The most in one execution of a loop.
+  long requested;  // The most threads that a region asked for; 0 if unknown. Not saved.
   bool instrumented;
   bool external;  // In a library that is not instrumented at all.
   bool merged;    // One call for several constructs, so that it has no line.
@@ -199,7 +200,8 @@ struct record {
 struct result {
   run_list runs;
   struct regions regions;
-  struct regions loops; // The worksharing loops that checked teams met.
+  struct regions
+      loops; // The worksharing loops that checked teams met or, with a count of 0, serial code.
   struct profile profile;
   string_list notes;
   struct findings findings; // Owned by the groups that they were listed from.

@@ -89,7 +89,9 @@ static void describe_access(const struct medium *medium, const struct access *ac
     quote(medium, access->statement.file, access->statement.line, access->statement.text);
   else
     quote(medium, site.file, site.line, site.source);
-  if (in_full)
+  bool is_at_directive =
+      site.file && site.construct.file == site.file && site.construct.line == site.line;
+  if (in_full && (access->size || !is_at_directive))
     say_construct(medium, "inside %s", &site.construct);
   long most = medium->is_brief ? MOST_BRIEF_CALLERS : MOST_CALLERS;
   describe_stack(medium, access, in_full ? most : 0);

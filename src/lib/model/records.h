@@ -105,6 +105,7 @@ struct team {
   const void *site;
   uint64_t number; // never reused, and 0 once the region has ended
   enum team_kind kind;
+  unsigned requested_size;
   unsigned level;          // 1 + the enclosing parallel regions of two or more threads
   unsigned league_number;  // 1 + the number of the enclosing team of a league, or 0
   unsigned critical_scope; // critical regions exclude each other only where this is equal

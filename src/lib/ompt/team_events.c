@@ -18,8 +18,10 @@ ON_OMPT(parallel_begin, ompt_data_t *task_data, const ompt_frame_t *frame,
   task_return_to(thread, runtime_task(thread, task_data));
   if (is_outermost(thread))
     runtime_hook_new_modules();
-  parallel_data->ptr = team_begin(thread, runtime_site(code),
-                                  flags & ompt_parallel_league ? TEAM_LEAGUE : TEAM_PARALLEL);
+  struct team *team = team_begin(thread, runtime_site(code),
+                                 flags & ompt_parallel_league ? TEAM_LEAGUE : TEAM_PARALLEL);
+  team->requested_size = requested_size;
+  parallel_data->ptr = team;
 }
 
 // Inside a league, libomp names the wrong team in the events of gcc's regions. So a thread finds

@@ -8,6 +8,7 @@ struct construct {
   struct construct *older;
   const struct module *module; // NULL where the runtime gave no address in the program
   unsigned team_size, level;   // 0 for a loop
+  unsigned requested_size;     // the largest, of a region
   bool league;
   uint64_t runs;
   uint64_t checked, paused;    // runs of a region
@@ -59,6 +60,8 @@ ON(stretch_begin, struct thread *thread, struct member *member, const void *site
   if (member->barriers == 0) {
     run->region = construct_at(counts, team->site, team, member->team_size);
     run->region->runs++;
+    if (team->requested_size > run->region->requested_size)
+      run->region->requested_size = team->requested_size;
     run->region->paused += run->paused = thread->paused;
   }
   if (!run->region || member->unchecked || thread->paused)
@@ -75,14 +78,16 @@ ON(stretch_begin, struct thread *thread, struct member *member, const void *site
 // loop, the runtime reports only the first chunk, which is enough to tell.
 ON(work_end, struct thread *thread, struct member *member) {
   uint64_t own = member->work.dispatched;
-  if (member->work.kind != ompt_work_loop || member->team_size == 1 || thread->ignoring || !own ||
-      !member->work.count)
+  bool is_in_checked_team = member->team_size > 1 && !thread->ignoring && own;
+  bool is_serial = member->team->kind == TEAM_ROOT;
+  if (member->work.kind != ompt_work_loop || !member->work.count ||
+      !(is_in_checked_team || is_serial))
     return;
   // The workers of gcc's combined constructs are given no site for the loop.
   const void *site = member->work.site ? member->work.site : member->team->site;
   struct construct *loop = construct_at(counts_of(thread), site, NULL, 0);
-  loop->shared += own < member->work.count;
-  loop->runs++;
+  loop->shared += !is_serial && own < member->work.count;
+  loop->runs += !is_serial;
   if (member->work.count > loop->iterations)
     loop->iterations = member->work.count;
   member->work.dispatched = 0;
@@ -99,15 +104,15 @@ ON(fork_child, void) {
 
 static void write_construct(FILE *file, const struct construct *construct) {
   uint64_t checked = construct->checked, paused = construct->paused, runs = construct->runs;
-  if (!runs)
+  if (!runs && !construct->iterations)
     return;
   bool is_region = construct->level;
   fputs(is_region ? "region" : "loop", file);
   record_place(file, construct->module, (const void *)construct->entry.key);
   if (is_region)
-    fprintf(file, " %s %u %" PRIu64 " %" PRIu64 " %" PRIu64 " %u\n",
+    fprintf(file, " %s %u %" PRIu64 " %" PRIu64 " %" PRIu64 " %u %u\n",
             construct->league ? "teams" : "parallel", construct->team_size, runs, checked, paused,
-            construct->level);
+            construct->level, construct->requested_size);
   else
     fprintf(file, " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", runs, construct->shared,
             construct->iterations);
