@@ -112,13 +112,8 @@ static void describe_origin(const struct race *race, struct explanation *explana
     explanation->origin = excerpt_of(file, origin->line, origin->line);
 }
 
-static void explain_finding(struct finding *finding) {
+static void explain_race(struct finding *finding) {
   struct explanation *explanation = &finding->explanation;
-  bool is_saved = !explanation->accesses && explanation->name;
-  if (!finding_is_race(finding) || is_saved || explanation->accesses == finding->accesses.count)
-    return;
-  LIST_FREE(explanation->cure.edits);
-  *explanation = (struct explanation){.accesses = finding->accesses.count};
   struct race race = race_open(finding);
   naming_choose(&race);
   const char *function = libc_state_function(&race);
@@ -136,6 +131,34 @@ static void explain_finding(struct finding *finding) {
     describe_origin(&race, explanation);
   cure_find(&race, &explanation->cure);
   LIST_FREE(race.sides);
+}
+
+static void explain_finding(struct finding *finding) {
+  static finding_curer *const curers[KIND_COUNT] = {[KIND_UNINITIALIZED_PRIVATE] = cure_copy,
+                                                    [KIND_LOST_VALUE] = cure_copy,
+                                                    [KIND_UNINITIALIZED_REDUCTION] = cure_original,
+                                                    [KIND_MISSING_COPYIN] = cure_copyin,
+                                                    [KIND_SHORT_THREAD_TABLE] = cure_short_table};
+  struct explanation *explanation = &finding->explanation;
+  enum kind kind = 0;
+  while (kind < KIND_COUNT && !(curers[kind] && finding_is(finding, kind)))
+    kind++;
+  bool is_saved = !explanation->accesses && explanation->name;
+  if (is_saved || explanation->accesses == finding->accesses.count ||
+      (kind == KIND_COUNT && !finding_is_race(finding)))
+    return;
+  LIST_FREE(explanation->cure.edits);
+  *explanation = (struct explanation){.accesses = finding->accesses.count};
+  if (kind == KIND_COUNT) {
+    explain_race(finding);
+    return;
+  }
+  const struct reference *use = curers[kind](finding, &explanation->cure);
+  explanation->name =
+      use && !finding->variable.name ? reference_spell_array(use) : finding->variable.name;
+  if (use)
+    explanation->declaration =
+        excerpt_of(object_of(use)->file, object_of(use)->line, object_of(use)->line);
 }
 
 // The loop, task or region of an access, where its source is at hand.
@@ -156,11 +179,21 @@ static bool mark_constructs(const struct finding *finding, struct table *constru
   return is_marked;
 }
 
-void explain_findings(finding_list findings) {
+void explain_findings(const struct findings *all) {
+  SCOPED finding_list findings = findings_with_warnings(all);
   SCOPED struct table uncured = {0};
+  SCOPED struct table edited = {0};
   LIST_EACH (finding, findings) {
     explain_finding(*finding);
-    if (finding_is_race(*finding) && !(*finding)->explanation.cure.edits.count)
+    const struct explanation *explanation = &(*finding)->explanation;
+    bool is_cured = explanation->cure.edits.count;
+    // A patch can take only one of two different edits of a line.
+    LIST_EACH (edit, explanation->cure.edits) {
+      uint64_t line = digest_number(STRING_KEY(edit->file), edit->line);
+      is_cured &= !table_get(&edited, line) || table_get(&edited, line) == edit->after;
+      table_set(&edited, line, (void *)edit->after);
+    }
+    if (!is_cured && (explanation->accesses || finding_is_race(*finding)))
       mark_constructs(*finding, &uncured, true);
   }
   // A patch promises the serial program's result, which half a cure of a construct cannot give.

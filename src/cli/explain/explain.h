@@ -4,4 +4,4 @@
 #include "model/finding.h"
 
 // An explanation that came with a saved result is kept.
-void explain_findings(finding_list findings);
+void explain_findings(const struct findings *all);

@@ -119,6 +119,11 @@ struct token *directive_lists(const struct node *directive, const char *clauses,
   return NULL;
 }
 
+struct token *clause_around(const struct token *item) {
+  return FIND_TOKEN(at, item->statement->first + 1, item,
+                    token_opens(at + 1) && at[1].partner > item);
+}
+
 static struct node *first_loop_in(const struct node *node) {
   struct node *inner = node->child;
   while (inner && (inner->kind == NODE_BLOCK || inner->kind == NODE_DIRECTIVE))

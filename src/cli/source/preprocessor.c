@@ -14,10 +14,11 @@ static enum macro kind_of_macro(struct token *name, struct token *end) {
 
 static void define(struct tokens *tokens, struct token *name, struct token *end) {
   uint64_t key = NAME_KEY(token_spell(name));
-  enum macro *kind = memory_zeroed(sizeof *kind);
+  struct token *meaning = memory_zeroed(sizeof *meaning);
   // Which of two definitions holds is not known.
-  *kind = name->macro ? MACRO_CODE : kind_of_macro(name, end);
-  table_set(&tokens->macros, key, kind);
+  meaning->macro = name->macro ? MACRO_CODE : kind_of_macro(name, end);
+  meaning->value = meaning->macro == MACRO_INTEGER ? name[1].value : 0;
+  table_set(&tokens->macros, key, meaning);
   EACH_TOKEN (word, name, end)
     table_mark(&tokens->macro_words, NAME_KEY(word->text));
 }

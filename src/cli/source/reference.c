@@ -112,7 +112,8 @@ static enum role role_of(struct reference *use) {
                        ? role_of_argument(use)
                        : ROLE_READ;
   bool is_input = fortran
-                      ? token_is(use->statement->first, "read") || token_is(use->first - 1, "=>")
+                      ? token_is(use->statement->first, "read") || token_is(use->first - 1, "=>") ||
+                            token_in(use->first - 2, "iostat iomsg")
                       : token_is(use->first - 1, ">>") && node_find(use->statement, "cin");
   return is_address || is_input ? ROLE_PASSED : role;
 }

@@ -64,6 +64,9 @@ static void load(struct source *source, const char *file) {
     text_free(&source->contents);
     return;
   }
+  struct stat status;
+  if (stat(file, &status) == 0)
+    source->modified = status.st_mtim.tv_sec * 1000000000L + status.st_mtim.tv_nsec;
   const char *data = source->contents.data;
   source->digest = digest_bytes(DIGEST_START, data, source->contents.length);
   for (const char *line = string_skip_bom(data); *line;) {

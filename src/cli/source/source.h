@@ -9,6 +9,7 @@ struct source {
   const char *path;     // Relative to the source root if it is below it, else absolute.
   struct text contents; // Empty if the file cannot be read.
   uint64_t digest;
+  long modified; // In nanoseconds since 1970.
   LIST(size_t) line_starts;
   size_t mappings_tried;
 };
@@ -70,6 +71,7 @@ struct token {
   const char *start;        // In the file.
   bool uneditable;          // In `_Pragma`, or in one of several branches of an `#if`.
   enum macro macro;
+  int value;             // Of an integer, or of a macro for one.
   struct token *partner; // Of a bracket.
   struct node *statement;
   struct reference *reference; // The one whose variable this token names.
@@ -281,6 +283,8 @@ struct token *directive_clause(const struct node *directive, const char *clauses
 struct token *clause_items(const struct token *clause);
 // Where one of `clauses` lists the variable, or NULL.
 struct token *directive_lists(const struct node *directive, const char *clauses, const char *name);
+// The name of the clause that lists such an item.
+struct token *clause_around(const struct token *item);
 // The loop at `depth`, from 0, among those that the directive governs; or NULL, as for NULL.
 struct node *directive_loop(const struct node *directive, long depth);
 bool directive_has_index(const struct node *directive, const char *name);

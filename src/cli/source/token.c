@@ -80,9 +80,12 @@ const char *tokens_take(struct tokens *tokens, const char *at) {
     token = tokens_add(tokens, TOKEN_NAME, at, name_length(at));
   else
     token = tokens_add(tokens, TOKEN_SIGN, at, sign_length(at, tokens->fortran));
-  const enum macro *macro =
+  const struct token *macro =
       tokens->macros.count ? table_get(&tokens->macros, NAME_KEY(token_spell(token))) : NULL;
-  token->macro = macro ? *macro : NO_MACRO;
+  token->macro = macro ? macro->macro : NO_MACRO;
+  token->value = macro ? macro->value : 0;
+  if (token_is_integer(token))
+    token->value = (int)strtol(token->text, NULL, 10);
   return tokens_pass(tokens, at, (size_t)token->length);
 }
 

@@ -5,6 +5,14 @@ struct node *frame_statement(const struct frame *frame) {
   return tree && frame->line ? tree_statement_at(tree, frame->line, frame->column) : NULL;
 }
 
+struct node *access_statement(const struct access *access) {
+  const struct frame *frame = access ? site_frame(&access->site) : NULL;
+  struct node *statement = frame ? frame_statement(frame) : NULL;
+  if (statement)
+    statement->tree->frame = frame;
+  return statement;
+}
+
 // What such an operator does to its object is the work of the statement that uses it.
 static bool is_in_assignment_operator(const struct node *statement) {
   const struct node *function = node_around(statement, NODE_FUNCTION);

@@ -32,16 +32,6 @@ static bool has_outer_team(const struct node *host, const struct reference *use)
   return outer && object_is_shared_at(use, outer);
 }
 
-static bool may_have_value(const struct node *host, const struct reference *variable) {
-  const struct object *object = variable->object;
-  if (!object->function ||
-      object->attributes & (IS_INITIALIZED | IS_PARAMETER | IS_STATIC | IS_IN_COMMON | IS_EXTERN))
-    return true;
-  return node_around(host, NODE_FUNCTION) != object->function ||
-         FIND_USE(use, object->function, variable,
-                  use->name < host->first && use->statement->kind != NODE_DIRECTIVE);
-}
-
 static struct clause_choice choose_reduction(struct node *host, const struct reference *use,
                                              const struct usage *usage) {
   const struct shape *shape = &use->object->shape;
@@ -283,4 +273,31 @@ struct clause_choice clause_choose(struct reference *use) {
     own.condition = "barriers part the loop from the region's other uses of it";
   }
   return own.host ? own : choice;
+}
+
+static struct clause_choice choose_first_value(struct node *host, struct reference *use,
+                                               const struct usage *usage) {
+  bool can_share =
+      host->traits & OMP_PARALLEL && !directive_lists(host, "lastprivate", use->name->text);
+  if (can_share && !usage->is_written && !FIND_USE(other, host, use, other->role != ROLE_READ))
+    return choice_of(host, "shared",
+                     "its statements only read it, so `firstprivate` would do as well",
+                     usage->is_proved ? NULL : nothing_else);
+  return choice_of(
+      host, "firstprivate", "the original has a value, which the copy lacks",
+      "each thread is to start from that value; if not, initialize it inside the construct");
+}
+
+// The copy starts unset or ends unused, so the construct needs what it would need without it.
+struct clause_choice clause_choose_instead(struct node *host, struct reference *use) {
+  struct usage usage = usage_of(host, use);
+  struct clause_choice choice = choose_reduction(host, use, &usage);
+  if (!choice.host && !usage.is_read_first)
+    choice = choose_private(host, use, &usage);
+  if (!choice.host && usage.is_read_first && may_have_value(host, use))
+    choice = choose_first_value(host, use, &usage);
+  choice.exact = choice.host && !choice.condition && object_is_direct(use->object) &&
+                 host->traits & OMP_PARALLEL && !directive_around(host->parent, OMP_TEAM) &&
+                 legal_clause(host, choice.kind, use);
+  return string_is(choice.kind, "private") ? no_clause : choice;
 }

@@ -35,6 +35,12 @@ const char *cure_threadprivate(struct cure *cure, const struct reference *use);
 // Whether every access of the race that has a reference is in the node.
 bool race_is_within(const struct race *race, const struct node *node);
 
+// For findings that are no races. Each gives a use of the variable, or NULL.
+typedef const struct reference *finding_curer(const struct finding *finding, struct cure *cure);
+
+finding_curer cure_copy, cure_original, cure_copyin; // copies.c
+finding_curer cure_short_table;                      // thread_numbers.c
+
 // The libc function with hidden state that an access was made in, or NULL.
 const char *libc_state_function(const struct race *race);
 
@@ -53,9 +59,13 @@ struct clause_choice {
 
 // `use` is one of the variable inside a construct.
 struct clause_choice clause_choose(struct reference *use);
+// The clause to take the place of the one by which `host` has its own copy.
+struct clause_choice clause_choose_instead(struct node *host, struct reference *use);
 
 // legal.c: whether OpenMP and the compilers allow an edit where it would go. Each test lists what
 // is known to be allowed, so an unknown construct or clause gets advice and no edit.
+
+#define REPLACEABLE_CLAUSES "shared private firstprivate"
 
 // `kind` is the clause's name, and `variable` a use of its item inside the directive.
 bool legal_clause(const struct node *directive, const char *kind, const struct reference *variable);
@@ -98,7 +108,7 @@ void changes_finish(struct changes *changes, struct cure *cure);
 // Each of these makes all the changes of a cure.
 void edit_insert_before(struct cure *cure, const struct node *statement, const char *words,
                         bool exact);
-// Adds clauses for these names, and takes them out of `shared`.
+// Adds clauses for these names, and takes them out of the REPLACEABLE_CLAUSES.
 void edit_sharing(struct cure *cure, const struct node *directive, string_list names,
                   const char *clauses, bool exact);
 void edit_remove_word(struct cure *cure, const struct token *word, bool exact);

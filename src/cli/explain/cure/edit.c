@@ -172,7 +172,7 @@ void edit_sharing(struct cure *cure, const struct node *directive, string_list n
   struct changes changes = {directive->tree, .inexact = !exact};
   for (const struct token *at = directive->first + 1; at < directive->first->partner;
        at = token_after(at))
-    if (token_is(at, "shared") && token_opens(at + 1))
+    if (token_in(at, REPLACEABLE_CLAUSES) && token_opens(at + 1))
       unshare_in(&changes, at, names);
   cure->directive = string_format("%s %s", changes_show(&changes, directive->first), clauses);
   change_add_clauses(&changes, directive, clauses);

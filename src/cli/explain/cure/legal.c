@@ -31,6 +31,8 @@ static bool takes_clause(const struct node *directive, const char *kind) {
     return false;
   if (string_is(kind, "reduction"))
     return is_shared_out || core == OMP_PARALLEL;
+  if (string_is(kind, "shared"))
+    return true;
   if (string_is(kind, "lastprivate"))
     return is_shared_out;
   if (string_is(kind, "linear"))
@@ -39,12 +41,13 @@ static bool takes_clause(const struct node *directive, const char *kind) {
 }
 
 // A variable may be in one data-sharing clause only, and inner clauses need it to be shared. The
-// edit takes it out of `shared`.
+// edit takes it out of the one that it replaces.
 static bool is_in_other_clause(const struct node *directive, const char *kind, const char *name) {
   EACH_TOKEN (token, directive->first, directive->end) {
     if (token->text != name || !token->statement || token->statement->kind != NODE_DIRECTIVE)
       continue;
-    const char *allowed = string_is(kind, "reduction") ? "shared map" : "shared";
+    const char *allowed =
+        string_is(kind, "reduction") ? REPLACEABLE_CLAUSES " map" : REPLACEABLE_CLAUSES;
     if (token->statement != directive || token != directive_lists(directive, allowed, name))
       return true;
   }

@@ -254,7 +254,8 @@ static enum reach reach_in_c(const struct reference *use, bool elements) {
 static enum reach reach_in_fortran(const struct reference *use, const struct node *construct) {
   const struct node *statement = use->statement;
   const struct token *first = statement->first;
-  bool is_statement_function = is_fortran_assignment(statement) && !is_data(first);
+  bool is_statement_function = is_fortran_assignment(statement) && token_is(first + 1, "(") &&
+                               !is_data(first) && !directive_around(statement, ~0U);
   bool is_known = is_fortran_assignment(statement) || token_in(first, fortran_statements) ||
                   token_in(first, fortran_specifications);
   if (!is_known || is_statement_function || token_is(use->first - 1, "=>") ||
@@ -266,6 +267,10 @@ static enum reach reach_in_fortran(const struct reference *use, const struct nod
   return (is_passed || use->role == ROLE_PASSED) && node_contains(construct, statement)
              ? REACH_BY_CALLEE
              : REACH_BY_NAME;
+}
+
+enum reach plain_reach_of(const struct reference *use) {
+  return use->fortran ? reach_in_fortran(use, &use->statement->tree->root) : reach_in_c(use, false);
 }
 
 static bool comes_after(const struct node *construct, const struct token *token) {

@@ -1,0 +1,140 @@
+// Reductions that start from a wrong value, or combine with a wrong operator.
+#include "explain/sharing/sharing.h"
+
+// Operators of one row may stand for each other, as they do where a result is only a flag.
+static const char *const alike[] = {"+ - | || .or. ior ^ ieor .neqv.", "* & && .and. iand", "max",
+                                    "min"};
+
+static bool fits(const struct token *combiner, const char *update, bool is_loop) {
+  const struct token sign = {.text = update};
+  // The largest of the threads' totals measures a time or a load, and the largest of flags is one.
+  if (token_in(combiner, "max min") && token_in(&sign, *alike) && (!is_loop || *update != '+'))
+    return true;
+  ARRAY_EACH (row, alike)
+    if (token_in(combiner, *row))
+      return token_in(&sign, *row);
+  return true;
+}
+
+static void review_operator(const struct review *review, const struct node *directive,
+                            struct reference *use, const struct token *combiner) {
+  const struct node *body = construct_body(directive);
+  const char *update = only_accumulates(directive, use), *name = token_spell(use->name);
+  struct flow flow = flow_through(body, use);
+  if (!flow.first_write || flow.opaque || !flow.first_write->object->shape.is_number)
+    return;
+  const struct token *write = flow.first_write->name;
+  struct flaw flaw = {KIND_REDUCTION_MISMATCH, write,
+                      .steps = {{"updated", write}, {"reduced", directive->first}}};
+  if (update && !fits(combiner, update, body != directive)) {
+    flaw.detail = string_format("the statements accumulate with `%s`, but the clause combines the "
+                                "threads' results with `%s`",
+                                update, combiner->text);
+    flaw.help = string_format("write `reduction(%s: %s)`", update, name);
+  } else if (body != directive && object_is_scalar(use) && !flow.read &&
+             flow.written == WRITTEN_SURELY &&
+             flow.first_write->end + 2 != write->statement->body) {
+    flaw.detail = "each iteration overwrites what the thread's earlier iterations have left";
+    flaw.help = string_format("combine `%s` with its old value by `%s`, or make it `lastprivate`",
+                              name, combiner->text);
+  }
+  if (flaw.detail)
+    review_report(review, flaw);
+}
+
+// Whether the first operation on two like operands, as in `b.cost < a.cost ? b : a`, takes their minimum or product.
+static bool absorbs_zero(struct token *first, struct token *end) {
+  EACH_REFERENCE (left, first, end) {
+    struct token *sign = left->end;
+    const struct reference *right = sign[1].reference;
+    if (!right || token_is(sign, "=") || right->name->text == left->name->text ||
+        !tokens_same(left->name + 1, left->end, right->name + 1, right->end))
+      continue;
+    if (token_is(sign, ",") && !token_in(left->first - 2, "min max fmin fmax MIN MAX"))
+      continue;
+    const struct reference *taken = FIND_REFERENCE(use, right->end, end, !token_is(use->end, "="));
+    if (!token_in(sign, ORDERINGS) || !taken || !token_in(right->end, "? )"))
+      return token_in(sign, "* *= & &= && .and.") || token_in(left->first - 2, "min fmin MIN");
+    return taken->name->text == (token_in(sign, "< <= .lt. .le.") ? left : right)->name->text;
+  }
+  return false;
+}
+
+// A C++ class or a Fortran type may give its members values of its own.
+static bool starts_as_zero(const struct reference *use, const struct token *type) {
+  const struct node *root = &use->statement->tree->root;
+  if (string_ends(root->tree->file, ".c") ||
+      (reference_is_whole(use) && use->object->shape.is_number))
+    return true;
+  struct token *name = FIND_TOKEN(at, root->first, type,
+                                  at->text == type->text && token_in(at - 1, "struct type ::"));
+  if (!name || !(use->fortran ? name[1].kind == TOKEN_BREAK && !token_is(name - 2, ")")
+                              : token_is(name + 1, "{")))
+    return false;
+  struct token *end = use->fortran ? token_find(name, type, "end endtype") : token_after(name + 1);
+  return !FIND_TOKEN(at, name + 2, end,
+                     at->text == type->text || token_in(at, "= { :") ||
+                         (!use->fortran && token_in(at, ":: <")));
+}
+
+static void review_declared(const struct review *review, const struct node *directive,
+                            struct reference *use, const struct token *combiner) {
+  const struct node *root = &directive->tree->root;
+  struct token *name = NULL;
+  EACH_TOKEN (at, root->first, root->end)
+    if (at->text == combiner->text && token_is(at - 2, "reduction") &&
+        token_is(at - 3, "declare")) {
+      if (name) // Each type may have its own.
+        return;
+      name = at;
+    }
+  struct token *end = name ? name[-1].partner : NULL,
+               *colon = end ? token_find(name + 2, end, ":") : NULL;
+  if (colon == end || token_find(end, name[-4].partner, "initializer") != name[-4].partner ||
+      !starts_as_zero(use, colon - 1))
+    return;
+  const struct node *callee = function_named(FIND_TOKEN(at, colon, end, function_named(at)));
+  if (callee && callee->name ? absorbs_zero(callee->body, callee->end) : absorbs_zero(colon, end))
+    review_report(
+        review, (struct flaw){KIND_REDUCTION_MISMATCH,
+                              use->name,
+                              {{"declared", name}, {"used", directive->first}},
+                              .detail = "the declaration has no initializer, so each copy starts "
+                                        "as zero, which is not neutral for a minimum or a product",
+                              .help = "add `initializer(omp_priv = VALUE)`, with a value that "
+                                      "leaves any other unchanged"});
+}
+
+static void review_original(const struct review *review, const struct node *directive,
+                            struct reference *use, const struct token *item) {
+  const struct node *function = node_around(directive, NODE_FUNCTION);
+  const struct node *region = directive_around(directive, OMP_PARALLEL);
+  if (review->has_plugin || !region || may_have_value(directive, use) || !object_is_scalar(use) ||
+      !use->object->shape.is_number || use->object->is_global)
+    return;
+  // A loop around the construct may set it in a round that skips the construct.
+  bool is_set_later = node_around(directive, NODE_LOOP) &&
+                      FIND_TOKEN(at, directive->end, function->end, mention_may_set(at, use));
+  bool is_preset =
+      string_has(debug_gcc_flags(directive->tree->frame), "-finit-") || node_find(function, "save");
+  if (!is_set_later && !is_preset && mention_first_read(directive->end, function->end, use) &&
+      plain_tokens(function->body, directive->first))
+    review_report(review,
+                  (struct flaw){KIND_UNINITIALIZED_REDUCTION,
+                                use->name,
+                                {{"updated", use->name}, {"reduced", item}},
+                                .detail = "nothing sets the original before the construct",
+                                .may_not_happen = !node_contains(review->executed, directive)});
+}
+
+void review_reduction(const struct review *review, const struct node *directive,
+                      struct reference *use) {
+  const struct token *item = directive_lists(directive, "reduction", use->name->text);
+  const struct token *combiner = clause_items(clause_around(item)) - 2;
+  if (!object_of(use)->is_variable)
+    return;
+  if (combiner->kind == TOKEN_SIGN || token_in(combiner, "max min iand ior ieor"))
+    review_operator(review, directive, use, combiner);
+  review_declared(review, directive, use, combiner);
+  review_original(review, directive, use, item);
+}
