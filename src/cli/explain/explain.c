@@ -154,8 +154,10 @@ static void explain_finding(struct finding *finding) {
     return;
   }
   const struct reference *use = curers[kind](finding, &explanation->cure);
-  explanation->name =
-      use && !finding->variable.name ? reference_spell_array(use) : finding->variable.name;
+  explanation->name = finding->variable.name;
+  if (use)
+    explanation->name =
+        kind == KIND_SHORT_THREAD_TABLE ? reference_spell_array(use) : token_spell(use->name);
   if (use)
     explanation->declaration =
         excerpt_of(object_of(use)->file, object_of(use)->line, object_of(use)->line);

@@ -1,28 +1,48 @@
 // A thread's copy of a variable that starts with the wrong value, or whose value is thrown away.
 #include "explain/cure/cures.h"
 
-static struct reference *use_in(const struct node *node, const char *name) {
-  return FIND_REFERENCE(use, node->first, node->end,
-                        use->statement->kind != NODE_DIRECTIVE &&
-                            (use->fortran ? strcasecmp : strcmp)(use->name->text, name) == 0);
+static bool is_named(const struct reference *use, const char *name) {
+  return name && (use->fortran ? strcasecmp : strcmp)(use->name->text, name) == 0;
 }
 
-// The finding's last access is at the directive that makes the copy, or in what that governs.
+// The use that gets its copy from the directive. flang leaves some variables without a name.
+static struct reference *copy_made_by(const struct node *directive, const struct node *statement,
+                                      const char *name) {
+  if (!name || !*name)
+    return FIND_REFERENCE(use, statement->first, statement->body,
+                          use->role != ROLE_WRITE &&
+                              directive_lists(directive, "private", use->name->text) &&
+                              !directive_has_index(directive, use->path));
+  struct reference *use =
+      FIND_REFERENCE(any, directive->body, directive->end,
+                     any->statement->kind != NODE_DIRECTIVE && is_named(any, name));
+  return use && (directive_lists(directive, PRIVATIZING_CLAUSES, use->name->text) ||
+                 directive_clause(directive, "default"))
+             ? use
+             : NULL;
+}
+
+// The directive is the innermost on the finding's stacks that makes such a copy.
 static struct reference *find_copy(const struct finding *finding, struct node **host) {
-  const struct node *statement =
-      access_statement(finding->accesses.count ? LIST_LAST(finding->accesses) : NULL);
-  EACH_DIRECTIVE_AROUND (directive, finding->variable.name ? statement : NULL, ~0U) {
-    struct reference *use = use_in(*host = directive, finding->variable.name);
-    if (use && (directive_lists(directive, PRIVATIZING_CLAUSES, use->name->text) ||
-                directive_clause(directive, "default")))
-      return object_of(use)->is_variable ? use : NULL;
-  }
+  LIST_EACH (access, finding->accesses)
+    LIST_EACH (frame, access->site.stack)
+      EACH_DIRECTIVE_AROUND (directive, frame_statement(frame), ~0U) {
+        struct reference *use =
+            copy_made_by(*host = directive, frame_statement(frame), finding->variable.name);
+        directive->tree->frame = frame;
+        if (use)
+          return object_of(use)->is_variable ? use : NULL;
+      }
   return NULL;
 }
 
 const struct reference *cure_copy(const struct finding *finding, struct cure *cure) {
   struct node *host;
   struct reference *use = find_copy(finding, &host);
+  if (use && directive_lists(host, "reduction", use->name->text)) {
+    cure_advise(cure, "initialize", "%s", ADD_INITIALIZER);
+    return use;
+  }
   struct clause_choice choice = use ? clause_choose_instead(host, use) : (struct clause_choice){0};
   if (!choice.host)
     return use;
@@ -50,8 +70,9 @@ const struct reference *cure_original(const struct finding *finding, struct cure
 
 const struct reference *cure_copyin(const struct finding *finding, struct cure *cure) {
   const struct node *statement = access_statement(finding->accesses.items), *region = NULL;
-  const struct reference *use =
-      statement && finding->variable.name ? use_in(statement, finding->variable.name) : NULL;
+  const struct reference *use = statement ? FIND_REFERENCE(any, statement->first, statement->body,
+                                                           is_named(any, finding->variable.name))
+                                          : NULL;
   if (!use)
     return NULL;
   LIST_EACH (frame, finding->accesses.items->site.stack)

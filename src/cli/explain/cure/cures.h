@@ -35,6 +35,9 @@ const char *cure_threadprivate(struct cure *cure, const struct reference *use);
 // Whether every access of the race that has a reference is in the node.
 bool race_is_within(const struct race *race, const struct node *node);
 
+#define ADD_INITIALIZER                                                                            \
+  "add `initializer(omp_priv = VALUE)` to the `declare reduction`, with a neutral value"
+
 // For findings that are no races. Each gives a use of the variable, or NULL.
 typedef const struct reference *finding_curer(const struct finding *finding, struct cure *cure);
 

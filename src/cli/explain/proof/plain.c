@@ -230,7 +230,7 @@ static enum reach reach_by_reference(const struct reference *use, const struct t
   bool may_be_argument =
       token_in(use->first - 1, "( , { ? :") && token_in(use->end, ") , } :") && !is_operand;
   bool is_only_read = use->reduction || token_in(before, not_calls) ||
-                      token_is(use->statement->first, "printf") ||
+                      (!use->callee && node_find(use->statement, "printf fprintf")) ||
                       (use->callee && is_library_function(use->callee));
   return may_be_argument && !is_only_read ? REACH_BY_CALLEE : REACH_BY_NAME;
 }

@@ -115,5 +115,5 @@ bool review_copy(const struct review *review, const struct node *directive, stru
     return true;
   if (!is_copied_out)
     review_lost(review, directive, use);
-  return review->has_plugin || is_copied_in || review_unset(review, directive, use);
+  return is_copied_in || review_unset(review, directive, use);
 }

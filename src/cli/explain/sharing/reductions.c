@@ -96,28 +96,31 @@ static void review_declared(const struct review *review, const struct node *dire
   const struct node *callee = function_named(FIND_TOKEN(at, colon, end, function_named(at)));
   if (callee && callee->name ? absorbs_zero(callee->body, callee->end) : absorbs_zero(colon, end))
     review_report(
-        review, (struct flaw){KIND_REDUCTION_MISMATCH,
-                              use->name,
-                              {{"declared", name}, {"used", directive->first}},
-                              .detail = "the declaration has no initializer, so each copy starts "
-                                        "as zero, which is not neutral for a minimum or a product",
-                              .help = "add `initializer(omp_priv = VALUE)`, with a value that "
-                                      "leaves any other unchanged"});
+        review,
+        (struct flaw){KIND_REDUCTION_MISMATCH,
+                      use->name,
+                      {{"declared", name}, {"used", directive->first}},
+                      .detail = "the declaration has no initializer, so each copy starts "
+                                "as zero at best, which is not neutral for a minimum or a product",
+                      .help = ADD_INITIALIZER});
 }
 
 static void review_original(const struct review *review, const struct node *directive,
                             struct reference *use, const struct token *item) {
   const struct node *function = node_around(directive, NODE_FUNCTION);
   const struct node *region = directive_around(directive, OMP_PARALLEL);
-  if (review->has_plugin || !region || may_have_value(directive, use) || !object_is_scalar(use) ||
+  if (!region || may_have_value(directive, use) || !object_is_scalar(use) ||
       !use->object->shape.is_number || use->object->is_global)
     return;
+  const struct token *next = FIND_TOKEN(at, directive->end, function->end, is_mention(at, use));
   // A loop around the construct may set it in a round that skips the construct.
   bool is_set_later = node_around(directive, NODE_LOOP) &&
                       FIND_TOKEN(at, directive->end, function->end, mention_may_set(at, use));
   bool is_preset =
       string_has(debug_gcc_flags(directive->tree->frame), "-finit-") || node_find(function, "save");
-  if (!is_set_later && !is_preset && mention_first_read(directive->end, function->end, use) &&
+  if (!is_set_later && !is_preset && next &&
+      (mention_role(next) != ROLE_WRITE ||
+       mention_first_read(directive->end, function->end, use)) &&
       plain_tokens(function->body, directive->first))
     review_report(review,
                   (struct flaw){KIND_UNINITIALIZED_REDUCTION,

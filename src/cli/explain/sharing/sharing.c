@@ -6,10 +6,24 @@ enum { MOST_NAMED = 3 };
 static struct table seen;
 static string_list unjudged;
 
+// The run has its own kind for a reduction's unset copy, and flang leaves some variables unnamed.
+static bool is_found_by_run(const struct review *review, struct flaw flaw) {
+  enum kind kind = flaw.kind == KIND_REDUCTION_MISMATCH ? KIND_UNINITIALIZED_PRIVATE : flaw.kind;
+  if (!review->has_plugin || (kind_row(kind)->role == ROLE_WARNS && kind != KIND_MISSING_COPYIN))
+    return false;
+  LIST_EACH (finding, review->pipeline->groups.all) {
+    const char *name = (*finding)->variable.name;
+    if (finding_is(*finding, kind) && (!name || !*name || strcasecmp(name, flaw.name->text) == 0))
+      return true;
+  }
+  return flaw.may_not_happen;
+}
+
 void review_report(const struct review *review, struct flaw flaw) {
   const struct kind_row *kind = kind_row(flaw.kind);
   const struct place *place = &review->region->place;
-  if (!table_mark(&seen, digest_number(NAME_KEY(flaw.steps->at), flaw.kind)))
+  if (!table_mark(&seen, digest_number(NAME_KEY(flaw.steps->at), flaw.kind)) ||
+      is_found_by_run(review, flaw))
     return;
   struct finding finding = {.kind = kind->id,
                             .title = kind->title,
@@ -43,7 +57,7 @@ static void review_directive(const struct review *review, const struct node *dir
       continue;
     if (directive_lists(directive, "reduction", use->name->text))
       review_reduction(review, directive, use);
-    else if (!review_copy(review, directive, use))
+    else if (!review_copy(review, directive, use) && !review->has_plugin)
       *LIST_ADD(unjudged) = string_format("`%s` at %s:%d", token_spell(use->name),
                                           path_name(directive->tree->file), directive->first->line);
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collect/collect.h"
-#include "explain/proof/proof.h"
+#include "explain/cure/cures.h"
 
 // sharing.c: finds the constructs, and reports.
 
@@ -13,7 +13,7 @@ struct review {
   struct pipeline *pipeline;
   const struct region *region; // A region or a loop of the result.
   struct node *executed;       // Its directive.
-  bool has_plugin;             // Then the run itself has checked for unset copies.
+  bool has_plugin;             // Then the run itself has checked most values.
 };
 
 struct flaw {

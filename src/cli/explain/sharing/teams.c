@@ -96,17 +96,18 @@ static const struct token *read_by_team(const struct node *node, const struct re
 void review_copyin(const struct review *review) {
   const struct node *region = review->executed, *function = node_around(region, NODE_FUNCTION),
                     *root = &region->tree->root;
-  if (review->has_plugin || !function || review->region->team_size < 2)
+  if (!function || review->region->team_size < 2)
     return;
   EACH_REFERENCE (write, function->body, region->first) {
     const char *name = write->name->text;
     if (write->role != ROLE_WRITE || !(object_of(write)->attributes & IS_THREAD_LOCAL) ||
         directive_around(write->statement, OMP_TEAM))
       continue;
-    // Then it only repeats what each copy starts with.
-    bool is_start = token_in(write->end + 1, "0 0. 0.0 0.d0 0.0d0 .false. NULL null") ||
-                    (write->object->declaration &&
-                     write->object->declaration->end[1].text == write->end[1].text);
+    // Then it only repeats what each copy starts with, or marks the primary thread.
+    bool is_start =
+        token_in(write->end + 1, "0 0. 0.0 0.d0 0.0d0 NULL null false .false. true .true.") ||
+        (write->object->declaration &&
+         write->object->declaration->end[1].text == write->end[1].text);
     bool is_copied = FIND_TOKEN(at, write->end, region->body,
                                 at->statement && at->statement->kind == NODE_DIRECTIVE &&
                                     (at->text == name || at->text == write->object->common));
