@@ -8,10 +8,14 @@
 #include <omp.h>
 #include <vector>
 
-struct Spot { double cost; };
-struct Far { double cost = 1e9; };
-#pragma omp declare reduction(lower : Spot : omp_out = omp_in.cost < omp_out.cost ? omp_in : omp_out)
-#pragma omp declare reduction(nearer : Far : omp_out = omp_in.cost < omp_out.cost ? omp_in : omp_out)
+struct Spot {
+  double cost;
+};
+struct Far {
+  double cost = 1e9;
+};
+#pragma omp declare reduction(lower:Spot : omp_out = omp_in.cost < omp_out.cost ? omp_in : omp_out)
+#pragma omp declare reduction(nearer:Far : omp_out = omp_in.cost < omp_out.cost ? omp_in : omp_out)
 
 static double a[8];
 static int mode;
