@@ -103,5 +103,5 @@ int main(void) {
   faulty();
   correct();
 }
-// CHECK: note: without the plugin, {{.*}} may be read unset (`{{.*}}` at copies.c:
+// CHECK: note: only a build with the plugin checks {{.*}} at copies.c:
 // CHECK: found 2 problems

@@ -51,7 +51,7 @@ int main(void) {
     // CHECK: cure: write `reduction(max: largest)`
     largest = fmax(largest, 0.5 * i);
     // CHECK: on `error` (1 report)
-    // CHECK-NEXT: each iteration overwrites
+    // CHECK-NEXT: Each iteration overwrites
     error = 0.5 * i;
     failed |= i > 9;
     found |= i == 3;

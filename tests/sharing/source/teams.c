@@ -11,7 +11,7 @@ static int a[N];
 static void faulty(int *row) {
   int parts = omp_get_max_threads();
   // CHECK: warning: work split for more threads than the team got on `parts` (1 report)
-  // CHECK-NEXT: the team got 1 thread
+  // CHECK-NEXT: The team got 1 thread
   int share = N / 2 / parts;
 #pragma omp parallel
   {

@@ -210,17 +210,9 @@ bool cure_by_depend(const struct race *race, struct cure *cure) {
     return false;
   const struct node *one = directive_around(met[0], OMP_TASK),
                     *other = directive_around(met[1], OMP_TASK);
-  if (!one || !other)
+  const struct node *owner = one ? owner_of(one) : NULL;
+  if (!one || !other || owner != owner_of(other) || !is_one_task(owner))
     return false;
-  const struct node *owner = owner_of(one);
-  if (owner != owner_of(other) || !is_one_task(owner))
-    return directive_clause(one, "depend") && directive_clause(other, "depend") &&
-           cure_advise(
-               cure, "depend",
-               "make them children of one task, or have each parent end with a `taskwait` and "
-               "order the parents") &&
-           cure_because(cure,
-                        "the two tasks have different parents, and `depend` orders siblings only");
   if (!node_contains(one, race->use->statement) || !reference_is_whole(race->use) ||
       race->use->object->shape.is_array)
     return one != other &&

@@ -92,21 +92,6 @@ static const char *array_reduction(const struct race *race) {
       node_is_fortran(race->statement) || !use->object->shape.indirect ? "" : "[:LENGTH]");
 }
 
-// Whether a region of the file reads a global that a function which it calls accumulates into. Each
-// thread may then be meant to have its own part.
-static bool is_read_by_team(const struct reference *variable, const struct node *scope) {
-  const struct node *root = &scope->tree->root;
-  if (scope->kind != NODE_FUNCTION || !variable->object->is_global ||
-      root->end - root->first > LARGEST_FUNCTION)
-    return false;
-  EACH_REFERENCE (use, root->first, root->end)
-    if (use->path == variable->path && use->role == ROLE_READ && !use->reduction &&
-        directive_around(use->statement, OMP_TEAM) &&
-        !directive_around(use->statement, OMP_SINGLE | OMP_MASTER))
-      return true;
-  return false;
-}
-
 bool cure_by_atomic(const struct race *race, struct cure *cure) {
   const struct reference *use = race->use;
   const struct node *statement = race->statement;
@@ -125,12 +110,6 @@ bool cure_by_atomic(const struct race *race, struct cure *cure) {
   if (!scope || are_own || !only_accumulates(scope, use) ||
       (scope->kind == NODE_DIRECTIVE && usage_refutes_accumulation(scope, race->use)))
     return false;
-  if (is_read_by_team(use, scope))
-    return cure_advise(cure, "threadprivate",
-                       "if each thread is to have its own part, declare `%s` `threadprivate`; if "
-                       "it is one total, make the update at %s `atomic`",
-                       token_spell(use->name), race_line(race, statement)) &&
-           cure_because(cure, "threads accumulate into it, and then every thread reads it");
   const char *condition = "every thread is meant to make it";
   // An update that every thread repeats may as well lack a `single`.
   if (statement_runs_once(statement, race->subject) &&
@@ -147,7 +126,11 @@ bool cure_by_atomic(const struct race *race, struct cure *cure) {
               is_one_statement ? "" : " and the others", guard, array_reduction(race));
   cure_because(cure, "threads %saccumulate into %s, with `%s`", condition ? "" : "only ",
                use->subscripted ? "the same elements" : "it", use->reduction);
-  return cure_add_condition(cure, condition);
+  cure_add_condition(cure, condition);
+  if (scope->kind == NODE_FUNCTION && use->object->is_global && !use->subscripted)
+    cure->text = string_format(
+        "%s; if each thread is to have its own part, declare it `threadprivate`", cure->text);
+  return true;
 }
 
 // The `if` that compares the variable with a candidate before it takes that, or NULL.

@@ -1,6 +1,6 @@
 #include "explain/proof/proof.h"
 
-bool is_mention(const struct token *token, const struct reference *variable) {
+static bool is_mention(const struct token *token, const struct reference *variable) {
   return token->text == variable->name->text && token->statement &&
          !token_in(token - 1, ". -> %") &&
          !(token->reference && token->reference->role == ROLE_DECLARED) &&
@@ -31,20 +31,24 @@ bool mention_may_set(const struct token *token, const struct reference *variable
   return role == ROLE_PASSED || (role == ROLE_WRITE && !token->reference->reduction);
 }
 
-struct reference *mention_first_read(struct token *first, struct token *end,
-                                     const struct reference *variable) {
-  struct token *at = FIND_TOKEN(token, first, end, is_mention(token, variable));
-  const struct node *statement = at ? at->statement : NULL;
-  if (!at ||
+struct token *mention_first(struct token *first, struct token *end,
+                            const struct reference *variable) {
+  return FIND_TOKEN(token, first, end, is_mention(token, variable));
+}
+
+struct reference *mention_read(const struct token *mention, const struct reference *variable) {
+  const struct node *statement = mention ? mention->statement : NULL;
+  if (!mention ||
       node_around(statement, NODE_FUNCTION) != node_around(variable->statement, NODE_FUNCTION) ||
-      FIND_TOKEN(token, at, statement->body,
-                 is_mention(token, variable) && mention_role(token) == ROLE_PASSED))
+      FIND_TOKEN(at, statement->first, statement->body,
+                 is_mention(at, variable) && mention_role(at) == ROLE_PASSED) ||
+      mention_role(mention) == ROLE_PASSED)
     return NULL;
   // The right side of an assignment comes first.
-  end = token_find(at, statement->body, ",");
-  if (mention_role(at) == ROLE_WRITE && at == statement->first)
-    at = FIND_TOKEN(token, at + 1, end, is_mention(token, variable));
-  return at && mention_role(at) != ROLE_WRITE ? at->reference : NULL;
+  if (mention_role(mention) == ROLE_WRITE && mention == statement->first)
+    mention =
+        mention_first(statement->first + 1, token_find(mention, statement->body, ","), variable);
+  return mention && mention_role(mention) != ROLE_WRITE ? mention->reference : NULL;
 }
 
 bool may_have_value(const struct node *construct, const struct reference *variable) {
@@ -63,16 +67,14 @@ bool may_have_value(const struct node *construct, const struct reference *variab
 
 const struct token *mention_of_result(struct token *first, struct token *end,
                                       const char *function) {
-  const struct token *call = FIND_TOKEN(at, first, end, token_is(at, function));
   EACH_REFERENCE (use, first, end) {
-    const struct object *object = object_of(use);
-    const struct node *scope = object->function ? object->function : &use->statement->tree->root;
-    const struct reference *given =
-        call ? NULL
-             : FIND_REFERENCE(other, scope->body, scope->end,
-                              other->path == use->path && token_is(other->end, "=") &&
-                                  token_is(other->end + 1, function));
-    call = given ? given->end + 1 : call;
+    const struct node *scope =
+        object_of(use)->function ? use->object->function : &use->statement->tree->root;
+    const struct token *call =
+        FIND_TOKEN(at, scope->body, scope->end,
+                   token_is(at, function) && token_is(at - 1, "=") && at[-2].text == use->path);
+    if (call || token_is(use->name, function))
+      return call ? call : use->name;
   }
-  return call;
+  return NULL;
 }

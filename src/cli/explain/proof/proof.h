@@ -68,14 +68,14 @@ enum reach plain_reach_of(const struct reference *use);
 
 // mention.c: what is certain about a variable from the tokens that name it, in the order of the text.
 
-bool is_mention(const struct token *token, const struct reference *variable);
+struct token *mention_first(struct token *first, struct token *end,
+                            const struct reference *variable);
 // What a mention does to the variable itself, not to what that points to. ROLE_PASSED if that is not known.
 enum role mention_role(const struct token *mention);
 // Whether any token may give the variable a value that does not come from its old one.
 bool mention_may_set(const struct token *token, const struct reference *variable);
-// The read with which the first statement that mentions the variable starts; else NULL.
-struct reference *mention_first_read(struct token *first, struct token *end,
-                                     const struct reference *variable);
+// The read with which the statement of a first mention starts; else NULL, as for NULL.
+struct reference *mention_read(const struct token *mention, const struct reference *variable);
 // The call of `function` among these tokens, or one whose result a variable among them is given; or NULL.
 const struct token *mention_of_result(struct token *first, struct token *end, const char *function);
 // Gives false for a local that nothing can have set before the construct is first met.

@@ -32,88 +32,73 @@ static bool may_be_set_in_earlier_round(const struct node *construct,
                                      !(starts_its_loop && node_contains(innermost, at->statement)));
 }
 
-static bool review_unset(const struct review *review, const struct node *directive,
-                         struct reference *use) {
+static bool review_unset(struct review review, struct reference *use) {
+  const struct node *directive = review.directive;
   const struct object *object = use->object;
-  bool is_scalar = object->attributes & IS_POINTER ||
-                   (object->shape.is_number && reference_is_whole(use) && !object->shape.indirect);
-  bool is_c_array = !use->fortran && object->attributes & IS_ARRAY;
-  if (!is_scalar || is_c_array || object->attributes & IS_ALLOCATABLE)
+  bool is_number = object->shape.is_number && reference_is_whole(use) && !object->shape.indirect;
+  bool is_pointer =
+      object->attributes & IS_POINTER && (use->fortran || !(object->attributes & IS_ARRAY));
+  const struct token *first = mention_first(directive->body, directive->end, use);
+  if (!first || !(is_number || is_pointer) || object->attributes & IS_ALLOCATABLE)
     return false;
-  const struct reference *read = mention_first_read(directive->body, directive->end, use);
+  const struct reference *read = mention_read(first, use);
+  if (!read && mention_role(first) == ROLE_WRITE && !is_conditional(directive, first->reference))
+    return true;
   if (!read || may_be_set_in_earlier_round(directive, read) || plain_has_conditional(directive) ||
       !plain_tokens(directive->first, read->end)) {
     struct flow flow = flow_through(directive, use);
-    const struct token *first =
-        FIND_TOKEN(at, directive->body, directive->end, is_mention(at, use));
-    bool is_set_first = first && !read && mention_role(first) == ROLE_WRITE &&
-                        !is_conditional(directive, first->reference);
-    return is_set_first || (!flow.old_read && !flow.opaque);
+    return !flow.old_read && !flow.opaque;
   }
   // A function need not use what it is given.
   bool is_argument = read->callee && !read->fortran && reference_is_whole(read);
-  review_report(
-      review,
-      (struct flaw){KIND_UNINITIALIZED_PRIVATE,
-                    read->name,
-                    {{"read", read->name}, {"made private", directive->first}},
-                    .detail = "nothing in the construct sets the copy before this read",
-                    .may_not_happen = is_argument || is_conditional(review->executed, read)});
+  review.may_not_happen = is_argument || is_conditional(review.executed, read);
+  review_report(review, KIND_UNINITIALIZED_PRIVATE, read->name,
+                "Nothing in the construct sets the copy before this read.");
   return true;
 }
 
-static void review_lost(const struct review *review, const struct node *directive,
-                        struct reference *use) {
-  const struct node *function = node_around(directive, NODE_FUNCTION),
-                    *body = construct_body(directive);
+static void review_lost(struct review review, struct reference *use, bool is_copied_in) {
+  const struct node *directive = review.directive, *body = construct_body(directive);
+  const struct node *function = node_around(directive, NODE_FUNCTION);
   struct flow flow = flow_through(body, use);
-  if (!function || !flow.first_write || flow.opaque ||
+  if (!function || !flow.first_write || flow.opaque || (flow.old_read && !is_copied_in) ||
       FIND_USE(other, directive, use, !object_is_direct(object_of(other))))
     return;
-  const struct token *next = FIND_TOKEN(at, directive->end, function->end, is_mention(at, use));
-  const struct reference *read = mention_first_read(directive->end, function->end, use);
+  const struct token *write = flow.first_write->name,
+                     *next = mention_first(directive->end, function->end, use);
   // A test of the clause compares the original with what it had before.
   if (next && (node_common(directive, next->statement)->kind == NODE_CHOICE ||
                FIND_TOKEN(at, next->statement->first, next->statement->body,
                           token_in(at, "== != /= .eq. .ne. assert"))))
     return;
-  const struct token *write = flow.first_write->name;
   bool is_total = only_accumulates(directive, use) && flow.first_write->object->shape.is_number &&
                   node_contains(directive, node_around(write->statement, NODE_LOOP));
-  bool is_wanted = next ? read || mention_role(next) == ROLE_PASSED
-                        : use->object->attributes & IS_ALIAS || use->object->is_global;
+  bool outlives_function = use->object->attributes & IS_ALIAS || use->object->is_global;
   // The original of a thread's own number is often meant to stay 0.
-  bool is_last = read && object_is_scalar(use) && !flow.old_read &&
+  bool is_last = object_is_scalar(use) && !flow.old_read &&
                  (body != directive || !flow.read || !may_have_value(directive, use));
-  bool is_unset = flow.old_read && !directive_lists(directive, "firstprivate", use->name->text);
-  if (is_unset || !(is_total ? is_wanted : is_last))
-    return;
-  review_report(
-      review,
-      (struct flaw){
-          KIND_LOST_VALUE,
-          write,
-          {{is_total ? "accumulated" : "set", write}, {"made private", directive->first}},
-          .detail =
-              read
-                  ? string_format("line %d reads the original, which the construct does not change",
-                                  read->name->line)
-                  : "nothing reads the copies, and the construct does not change the original"});
+  if (mention_read(next, use) && (is_total || is_last))
+    review_report(review, KIND_LOST_VALUE, write,
+                  "Line %d reads the original, which the construct does not change.", next->line);
+  else if (is_total && (next ? mention_role(next) == ROLE_PASSED : outlives_function))
+    review_report(review, KIND_LOST_VALUE, write,
+                  "The copies only accumulate, and the original stays as it was.");
 }
 
-bool review_copy(const struct review *review, const struct node *directive, struct reference *use) {
+bool review_copy(struct review review, struct reference *use) {
+  const struct node *directive = review.directive;
   const char *name = use->name->text;
+  const struct token *item = directive_lists(directive, "private firstprivate lastprivate", name);
   const struct token *fallback = directive_clause(directive, "default");
-  bool is_listed = FIND_TOKEN(at, directive->first, directive->body, at->text == name);
-  bool is_private = directive_lists(directive, "private", name);
-  if (!is_listed && fallback && token_is(fallback + 2, "private"))
-    is_private = object_of(use)->declaration && use->object->function &&
-                 !(use->object->attributes & (IS_CONSTANT | IS_THREAD_LOCAL | IS_IN_COMMON));
-  bool is_copied_in = directive_lists(directive, "firstprivate", name);
-  bool is_copied_out = directive_lists(directive, "lastprivate", name);
-  if (!(is_private || is_copied_in || is_copied_out) || !object_of(use)->is_variable)
+  bool is_private_by_default =
+      fallback && token_is(fallback + 2, "private") &&
+      !mention_first(directive->first, directive->body, use) && object_of(use)->declaration &&
+      use->object->function &&
+      !(use->object->attributes & (IS_CONSTANT | IS_THREAD_LOCAL | IS_IN_COMMON));
+  if (!(item || is_private_by_default) || !object_of(use)->is_variable)
     return true;
-  if (!is_copied_out)
-    review_lost(review, directive, use);
-  return is_copied_in || review_unset(review, directive, use);
+  bool is_copied_in = directive_lists(directive, "firstprivate", name);
+  if (!directive_lists(directive, "lastprivate", name))
+    review_lost(review, use, is_copied_in);
+  return is_copied_in || review_unset(review, use);
 }

@@ -16,30 +16,27 @@ static bool fits(const struct token *combiner, const char *update, bool is_loop)
   return true;
 }
 
-static void review_operator(const struct review *review, const struct node *directive,
-                            struct reference *use, const struct token *combiner) {
-  const struct node *body = construct_body(directive);
-  const char *update = only_accumulates(directive, use), *name = token_spell(use->name);
+static void review_operator(struct review review, struct reference *use,
+                            const struct token *combiner) {
+  const struct node *body = construct_body(review.directive);
+  const char *update = only_accumulates(review.directive, use), *name = token_spell(use->name);
   struct flow flow = flow_through(body, use);
-  if (!flow.first_write || flow.opaque || !flow.first_write->object->shape.is_number)
+  const struct reference *write = flow.first_write;
+  bool is_predefined = combiner->kind == TOKEN_SIGN || token_in(combiner, "max min iand ior ieor");
+  if (!is_predefined || !write || flow.opaque || !write->object->shape.is_number)
     return;
-  const struct token *write = flow.first_write->name;
-  struct flaw flaw = {KIND_REDUCTION_MISMATCH, write,
-                      .steps = {{"updated", write}, {"reduced", directive->first}}};
-  if (update && !fits(combiner, update, body != directive)) {
-    flaw.detail = string_format("the statements accumulate with `%s`, but the clause combines the "
-                                "threads' results with `%s`",
-                                update, combiner->text);
-    flaw.help = string_format("write `reduction(%s: %s)`", update, name);
-  } else if (body != directive && object_is_scalar(use) && !flow.read &&
-             flow.written == WRITTEN_SURELY &&
-             flow.first_write->end + 2 != write->statement->body) {
-    flaw.detail = "each iteration overwrites what the thread's earlier iterations have left";
-    flaw.help = string_format("combine `%s` with its old value by `%s`, or make it `lastprivate`",
-                              name, combiner->text);
+  bool is_loop = body != review.directive, is_flag = write->end + 2 == write->statement->body;
+  if (update && !fits(combiner, update, is_loop)) {
+    review.help = string_format("write `reduction(%s: %s)`", update, name);
+    review_report(review, KIND_REDUCTION_MISMATCH, write->name,
+                  "The statements accumulate with `%s`, and the clause with `%s`.", update,
+                  combiner->text);
+  } else if (is_loop && object_is_scalar(use) && !flow.read && flow.written == WRITTEN_SURELY &&
+             !is_flag) {
+    review.help = string_format("combine `%s` with its old value by `%s`", name, combiner->text);
+    review_report(review, KIND_REDUCTION_MISMATCH, write->name,
+                  "Each iteration overwrites what earlier ones have left.");
   }
-  if (flaw.detail)
-    review_report(review, flaw);
 }
 
 // Whether the first operation on two like operands, as in `b.cost < a.cost ? b : a`, takes their minimum or product.
@@ -77,67 +74,55 @@ static bool starts_as_zero(const struct reference *use, const struct token *type
                          (!use->fortran && token_in(at, ":: <")));
 }
 
-static void review_declared(const struct review *review, const struct node *directive,
-                            struct reference *use, const struct token *combiner) {
-  const struct node *root = &directive->tree->root;
-  struct token *name = NULL;
-  EACH_TOKEN (at, root->first, root->end)
-    if (at->text == combiner->text && token_is(at - 2, "reduction") &&
-        token_is(at - 3, "declare")) {
-      if (name) // Each type may have its own.
-        return;
-      name = at;
-    }
-  struct token *end = name ? name[-1].partner : NULL,
-               *colon = end ? token_find(name + 2, end, ":") : NULL;
-  if (colon == end || token_find(end, name[-4].partner, "initializer") != name[-4].partner ||
+static bool declares(const struct token *at, const struct token *combiner) {
+  return at->text == combiner->text && token_is(at - 2, "reduction") &&
+         token_is(at - 3, "declare") && at[-1].partner;
+}
+
+static void review_declared(struct review review, struct reference *use,
+                            const struct token *combiner) {
+  const struct node *root = &use->statement->tree->root;
+  struct token *name = FIND_TOKEN(at, root->first + 2, root->end, declares(at, combiner));
+  // Each type may have its own.
+  if (!name || !name->statement || FIND_TOKEN(at, name + 1, root->end, declares(at, combiner)))
+    return;
+  struct token *end = name[-1].partner, *colon = token_find(name + 2, end, ":");
+  if (colon == end || directive_clause(name->statement, "initializer") ||
       !starts_as_zero(use, colon - 1))
     return;
   const struct node *callee = function_named(FIND_TOKEN(at, colon, end, function_named(at)));
+  review.help = ADD_INITIALIZER;
   if (callee && callee->name ? absorbs_zero(callee->body, callee->end) : absorbs_zero(colon, end))
-    review_report(
-        review,
-        (struct flaw){KIND_REDUCTION_MISMATCH,
-                      use->name,
-                      {{"declared", name}, {"used", directive->first}},
-                      .detail = "the declaration has no initializer, so each copy starts "
-                                "as zero at best, which is not neutral for a minimum or a product",
-                      .help = ADD_INITIALIZER});
+    review_report(review, KIND_REDUCTION_MISMATCH, use->name,
+                  "Line %d gives `%s` no initializer, and zero is not neutral for it.", name->line,
+                  token_spell(name));
 }
 
-static void review_original(const struct review *review, const struct node *directive,
-                            struct reference *use, const struct token *item) {
-  const struct node *function = node_around(directive, NODE_FUNCTION);
-  const struct node *region = directive_around(directive, OMP_PARALLEL);
-  if (!region || may_have_value(directive, use) || !object_is_scalar(use) ||
-      !use->object->shape.is_number || use->object->is_global)
+static void review_original(struct review review, struct reference *use) {
+  const struct node *directive = review.directive,
+                    *function = node_around(directive, NODE_FUNCTION);
+  if (!directive_around(directive, OMP_PARALLEL) || may_have_value(directive, use) ||
+      !object_is_scalar(use) || !use->object->shape.is_number || use->object->is_global)
     return;
-  const struct token *next = FIND_TOKEN(at, directive->end, function->end, is_mention(at, use));
+  const struct token *next = mention_first(directive->end, function->end, use);
+  bool is_used = next && (mention_role(next) != ROLE_WRITE || mention_read(next, use));
   // A loop around the construct may set it in a round that skips the construct.
   bool is_set_later = node_around(directive, NODE_LOOP) &&
                       FIND_TOKEN(at, directive->end, function->end, mention_may_set(at, use));
   bool is_preset =
       string_has(debug_gcc_flags(directive->tree->frame), "-finit-") || node_find(function, "save");
-  if (!is_set_later && !is_preset && next &&
-      (mention_role(next) != ROLE_WRITE ||
-       mention_first_read(directive->end, function->end, use)) &&
-      plain_tokens(function->body, directive->first))
-    review_report(review,
-                  (struct flaw){KIND_UNINITIALIZED_REDUCTION,
-                                use->name,
-                                {{"updated", use->name}, {"reduced", item}},
-                                .detail = "nothing sets the original before the construct",
-                                .may_not_happen = !node_contains(review->executed, directive)});
+  review.may_not_happen = !node_contains(review.executed, directive);
+  if (is_used && !is_set_later && !is_preset && plain_tokens(function->body, directive->first))
+    review_report(review, KIND_UNINITIALIZED_REDUCTION, use->name,
+                  "Nothing sets the original before the construct.");
 }
 
-void review_reduction(const struct review *review, const struct node *directive,
-                      struct reference *use) {
-  const struct token *item = directive_lists(directive, "reduction", use->name->text);
+void review_reduction(struct review review, struct reference *use) {
+  const struct token *item = directive_lists(review.directive, "reduction", use->name->text);
   const struct token *combiner = clause_items(clause_around(item)) - 2;
   if (!object_of(use)->is_variable)
     return;
-  if (combiner->kind == TOKEN_SIGN || token_in(combiner, "max min iand ior ieor"))
-    review_operator(review, directive, use, combiner);
-  review_declared(review, directive, use, combiner);
-  review_original(review, directive, use, item);
+  review_operator(review, use, combiner);
+  review_declared(review, use, combiner);
+  review_original(review, use);
 }

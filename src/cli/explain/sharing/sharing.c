@@ -7,67 +7,69 @@ static struct table seen;
 static string_list unjudged;
 
 // The run has its own kind for a reduction's unset copy, and flang leaves some variables unnamed.
-static bool is_found_by_run(const struct review *review, struct flaw flaw) {
-  enum kind kind = flaw.kind == KIND_REDUCTION_MISMATCH ? KIND_UNINITIALIZED_PRIVATE : flaw.kind;
-  if (!review->has_plugin || (kind_row(kind)->role == ROLE_WARNS && kind != KIND_MISSING_COPYIN))
-    return false;
-  LIST_EACH (finding, review->pipeline->groups.all) {
-    const char *name = (*finding)->variable.name;
-    if (finding_is(*finding, kind) && (!name || !*name || strcasecmp(name, flaw.name->text) == 0))
+static bool is_found_by_run(struct review review, enum kind kind, const struct token *name) {
+  kind = kind == KIND_REDUCTION_MISMATCH ? KIND_UNINITIALIZED_PRIVATE : kind;
+  LIST_EACH (finding, review.pipeline->groups.all) {
+    const char *known = (*finding)->variable.name;
+    if (kind_row(kind)->role != ROLE_WARNS && finding_is(*finding, kind) &&
+        (!known || !*known || strcasecmp(known, name->text) == 0))
       return true;
   }
-  return flaw.may_not_happen;
+  return review.may_not_happen;
 }
 
-void review_report(const struct review *review, struct flaw flaw) {
-  const struct kind_row *kind = kind_row(flaw.kind);
-  const struct place *place = &review->region->place;
-  if (!table_mark(&seen, digest_number(NAME_KEY(flaw.steps->at), flaw.kind)) ||
-      is_found_by_run(review, flaw))
+static void add_place(struct finding *finding, const char *action, const struct token *at) {
+  const struct node *function = node_around(at->statement, NODE_FUNCTION);
+  struct access *access = LIST_ADD(finding->accesses);
+  struct frame *frame = LIST_ADD(access->site.stack);
+  access->action = action;
+  *frame = *at->statement->tree->frame;
+  frame->function = function && function->name ? token_spell(function->name) : NULL;
+  frame->line = at->line;
+  frame->column = at->column;
+}
+
+void review_report(struct review review, enum kind kind, const struct token *name,
+                   const char *format, ...) {
+  const struct kind_row *row = kind_row(kind);
+  if (!table_mark(&seen, digest_number(NAME_KEY(name ? name : review.directive->first), kind)) ||
+      (review.has_plugin && is_found_by_run(review, kind, name)))
     return;
-  struct finding finding = {.kind = kind->id,
-                            .title = kind->title,
-                            .detail = flaw.detail,
-                            .help = flaw.help ? flaw.help : kind->help,
-                            .warning = flaw.may_not_happen || kind->role == ROLE_WARNS,
-                            .variable.name = flaw.name ? token_spell(flaw.name) : NULL};
-  for (size_t i = 0; i < COUNT_OF(flaw.steps) && flaw.steps[i].at; i++) {
-    const struct token *at = flaw.steps[i].at;
-    const struct node *function = node_around(at->statement, NODE_FUNCTION);
-    struct access *access = LIST_ADD(finding.accesses);
-    access->action = flaw.steps[i].action;
-    *LIST_ADD(access->site.stack) =
-        (struct frame){.function = function && function->name ? token_spell(function->name) : NULL,
-                       .file = place->file,
-                       .line = at->line,
-                       .column = at->column,
-                       .module = place->module,
-                       .offset = place->offset - 1};
-  }
-  collect_report(review->pipeline, &finding, -1, "");
+  struct finding finding = {
+      .kind = row->id, .title = row->title, .help = review.help ? review.help : row->help};
+  finding.warning = review.may_not_happen || row->role == ROLE_WARNS;
+  finding.variable.name = name ? token_spell(name) : NULL;
+  va_list values;
+  va_start(values, format);
+  finding.detail = string_keep(string_scratch(format, values));
+  va_end(values);
+  if (name)
+    add_place(&finding, "used", name);
+  add_place(&finding, "the directive is", review.directive->first);
+  collect_report(review.pipeline, &finding, -1, "");
 }
 
-static void review_directive(const struct review *review, const struct node *directive) {
+static void review_variables(struct review review) {
+  const struct node *directive = review.directive;
   SCOPED struct table names = {0};
   EACH_REFERENCE (use, directive->body, directive->end) {
     const struct reference *declaration = declaration_find(use->name);
-    if (use->statement->kind == NODE_DIRECTIVE ||
-        (declaration && node_contains(directive, declaration->statement)) ||
-        !table_mark(&names, NAME_KEY(use->name->text)))
+    bool is_inner = declaration && node_contains(directive, declaration->statement);
+    if (use->statement->traits || is_inner || !table_mark(&names, NAME_KEY(use->name->text)))
       continue;
     if (directive_lists(directive, "reduction", use->name->text))
-      review_reduction(review, directive, use);
-    else if (!review_copy(review, directive, use) && !review->has_plugin)
+      review_reduction(review, use);
+    else if (!review_copy(review, use) && !review.has_plugin)
       *LIST_ADD(unjudged) = string_format("`%s` at %s:%d", token_spell(use->name),
                                           path_name(directive->tree->file), directive->first->line);
   }
 }
 
 // gcc's static loops never call the runtime, so the run does not list those in called functions.
-static void review_within(const struct review *review, const struct node *scope) {
+static void review_within(struct review review, const struct node *scope) {
   EACH_TOKEN (token, scope->first, scope->end) {
-    const struct node *node = token->kind == TOKEN_DIRECTIVE ? token->statement : NULL;
-    if (token->kind == TOKEN_NAME && token->statement)
+    const struct node *node = review.directive = token->statement;
+    if (node && token->kind != TOKEN_DIRECTIVE)
       node = function_named(token);
     if (!node || !node->parent || node->end - node->first > LARGEST_FUNCTION ||
         !table_mark(&seen, NAME_KEY(node)))
@@ -75,39 +77,38 @@ static void review_within(const struct review *review, const struct node *scope)
     if (node->kind == NODE_FUNCTION)
       review_within(review, node);
     else if (node->traits & (OMP_CONCURRENT | OMP_SIMD))
-      review_directive(review, node);
+      review_variables(review);
   }
 }
 
 static void review_region(struct pipeline *pipeline, const struct region *region) {
   const struct place *place = &region->place;
-  struct tree *tree = region->instrumented && place->line ? tree_open(place->file) : NULL;
-  struct binary *binary = tree && place->module ? binary_open(place->module) : NULL;
-  struct review review = {
-      pipeline, region,
-      .executed = directive_around(tree_directive_at(tree, place->line), OMP_CONCURRENT)};
+  bool has_run = region->instrumented && (region->count || region->iterations);
+  struct tree *tree = has_run && place->line && place->module ? tree_open(place->file) : NULL;
+  struct binary *binary = tree ? binary_open(place->module) : NULL;
+  const struct node *executed =
+      directive_around(tree_directive_at(tree, place->line), OMP_CONCURRENT);
   // A directive that a macro makes has no node, and a file that was saved since is not what ran.
-  if (!binary || !review.executed || review.executed->first->line != place->line ||
+  if (!binary || !executed || executed->first->line != place->line ||
       tree->source->modified > binary->modified)
     return;
   struct frame frame = {.file = place->file, .module = place->module, .offset = place->offset - 1};
   tree->frame = &frame;
   const struct symbol *symbol = binary_function_at(binary, frame.offset);
-  review.has_plugin = symbol && symbol->has_plugin;
-  if (region->count || region->iterations)
-    review_within(&review, review.executed);
-  if (region->count && review.executed->traits & OMP_PARALLEL && region->team_size) {
-    review_team_size(&review);
-    review_copyin(&review);
-  }
-  if (!region->count && region->iterations)
-    review_serial_loop(&review, review.executed);
+  struct review review = {pipeline, region, executed, executed,
+                          .has_plugin = symbol && symbol->has_plugin};
+  review_within(review, executed);
+  if (region->team_size)
+    review_team_size(review);
   // For gcc's static loops, the only evidence is that their function ran outside any team.
-  const struct node *function = node_around(review.executed, NODE_FUNCTION);
-  LIST_EACH (loop, tree->directives)
-    if (region->level == 1 && debug_gcc_flags(&frame) &&
-        node_around(*loop, NODE_FUNCTION) == function)
-      review_serial_loop(&review, *loop);
+  const struct node *function = node_around(executed, NODE_FUNCTION);
+  bool vouches_for_function = region->level == 1 && debug_gcc_flags(&frame);
+  LIST_EACH (loop, tree->directives) {
+    review.directive = *loop;
+    if (vouches_for_function ? node_around(*loop, NODE_FUNCTION) == function
+                             : *loop == executed && !region->count)
+      review_serial_loop(review);
+  }
   tree->frame = NULL;
 }
 
@@ -121,9 +122,8 @@ void sharing_check(struct pipeline *pipeline) {
     text_add_item(&list, ", ", i < MOST_NAMED ? unjudged.items[i] : "...");
   if (unjudged.count)
     limit_add(&LIST_LAST(pipeline->result.runs)->limits, LIMIT_UNSET_COPIES,
-              string_format("without the plugin, %s may be read unset (%s); clang and flang with "
-                            "the plugin check that",
-                            string_counted((long)unjudged.count, "private variable"),
+              string_format("only a build with the plugin checks that these private copies are set "
+                            "before they are read: %s",
                             text_finish(&list)));
   LIST_FREE(unjudged);
 }

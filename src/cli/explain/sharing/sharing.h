@@ -12,34 +12,24 @@ void sharing_check(struct pipeline *pipeline);
 struct review {
   struct pipeline *pipeline;
   const struct region *region; // A region or a loop of the result.
-  struct node *executed;       // Its directive.
-  bool has_plugin;             // Then the run itself has checked most values.
-};
-
-struct flaw {
-  enum kind kind;
-  const struct token *name; // Of the variable, or NULL.
-  struct {
-    const char *action;
-    const struct token *at;
-  } steps[2];
-  const char *detail;
-  const char *help;    // NULL for the kind's own.
+  const struct node *executed; // Its directive.
+  const struct node
+      *directive;  // The one in hand: that, or one in it or in a function that it calls.
+  bool has_plugin; // Then the run itself has checked most values.
+  // These two are for the next report.
   bool may_not_happen; // That makes a warning of a finding.
+  const char *help;    // NULL for the kind's own.
 };
 
-void review_report(const struct review *review, struct flaw flaw);
-
-// These take a directive in the executed one, or in a function that it calls.
+// `name` is where the variable is used, or NULL for none. The format gives the detail.
+__attribute__((format(printf, 4, 5))) void review_report(struct review review, enum kind kind,
+                                                         const struct token *name,
+                                                         const char *format, ...);
 
 // copies.c. Gives false for a private copy of which it cannot tell whether it is read unset.
-bool review_copy(const struct review *review, const struct node *directive, struct reference *use);
+bool review_copy(struct review review, struct reference *use);
 // reductions.c.
-void review_reduction(const struct review *review, const struct node *directive,
-                      struct reference *use);
-
-// teams.c: these judge the executed construct itself.
-void review_team_size(const struct review *review);
-void review_copyin(const struct review *review);
-// For a loop that ran outside any region.
-void review_serial_loop(const struct review *review, const struct node *loop);
+void review_reduction(struct review review, struct reference *use);
+// teams.c. The second is for a directive that may have run outside any region.
+void review_team_size(struct review review);
+void review_serial_loop(struct review review);

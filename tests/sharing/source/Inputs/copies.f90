@@ -1,20 +1,11 @@
 module settings
   implicit none
-  integer :: species = 0, copied = 0, own = 0, calls = 0
-  !$omp threadprivate(species, copied, own, calls)
   type counter
     integer :: step = 1
   contains
     procedure :: next
   end type
 contains
-  integer function weight(mass)
-    integer, intent(in) :: mass
-    ! CHECK-DAG: warning: threadprivate value that only the primary thread has on `species` (1 report)
-    ! CHECK-DAG: cure: add `copyin(species)`
-    weight = mass * species * copied + own + calls
-  end function
-
   integer function next(self, value)
     class(counter), intent(in) :: self
     integer, intent(out) :: value
@@ -77,15 +68,8 @@ program main
   type(counter) :: source
   total = 0
   call faulty(n, a, total)
-  !$omp parallel
-  own = 2
-  !$omp end parallel
-  species = 3
-  copied = 1
-  own = 1
-  calls = 0
   call reset
-  !$omp parallel do copyin(copied) private(column, fresh, x, k, first, second, status, line, done) reduction(+: sum_of)
+  !$omp parallel do private(column, fresh, x, k, first, second, status, line, done) reduction(+: sum_of)
   do i = 1, n
     column => a(:, i)
     allocate(fresh(n))
@@ -93,7 +77,7 @@ program main
     write(line, *, iostat=status) i
     read(line, *) x
     fresh = [(real(k, kind(x)), k = 1, n)]
-    column = fresh + x + first + second + status + done + weight(i)
+    column = fresh + x + first + second + status + done
     deallocate(fresh)
     sum_of = sum_of + i
   end do
