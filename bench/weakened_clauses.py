@@ -50,7 +50,7 @@ def main() -> None:
     for source in args.sources:
         original = source.read_text("latin-1")
         for clause in CLAUSE.finditer(original):
-            weaker = "" if clause[1].lower() == "copyin" else f"private{clause[2]}"
+            weaker = f"private{clause[2]}" if clause[1].lower() == "firstprivate" else ""
             try:
                 source.write_text(original[:clause.start()] + weaker + original[clause.end():],
                                   "latin-1")
