@@ -22,7 +22,7 @@ enum mark_kind {
   MARK_UNSET_ORIGINAL,      // a thread is about to combine into an original that nothing has set
   MARK_TABLE_ACCESS,        // the address, the table's size or 0, and the table's start
   MARK_THREADPRIVATE_READ,  // the address, the size, and the start of the thread's copy
-  MARK_THREADPRIVATE_WRITE, // the last of those
+  MARK_THREADPRIVATE_WRITE, // a function begins that may write the variable
   MARK_KINDS,
 };
 

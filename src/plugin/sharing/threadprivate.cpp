@@ -41,36 +41,38 @@ bool isThreadprivate(const GlobalVariable &variable) {
   return false;
 }
 
+// One mark for each function and variable, so that hot loops stay free of them.
+void markUses(GlobalVariable &variable, ArrayRef<Instruction *> copies, Constructs &constructs) {
+  const Module &module = *variable.getParent();
+  uint32_t symbol = xxh3_64bits((variable.hasLocalLinkage() ? module.getSourceFileName() : "") +
+                                variable.getName().str());
+  if (any_of(copies, [&](Instruction *copy) { return constructs.usesOf(copy).mayWrite; })) {
+    IRBuilder<> builder(&*copies[0]->getFunction()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    return addVariableMark(builder, MARK_THREADPRIVATE_WRITE, "", symbol, nullptr);
+  }
+  auto &uses = constructs.usesOf(copies[0]).list;
+  auto read = find_if(reverse(uses), [](const AddressUse &use) { return isa<LoadInst>(use.at); });
+  if (read == uses.rend() || !isThreadprivate(variable))
+    return;
+  IRBuilder<> builder(onFirstVisit(read->at));
+  builder.SetCurrentDebugLocation(read->at->getDebugLoc());
+  StringRef name = constructs.rootName(&variable);
+  addVariableMark(builder, MARK_THREADPRIVATE_READ, name.empty() ? variable.getName() : name,
+                  symbol, read->at->getOperand(0), ConstantExpr::getSizeOf(read->at->getType()),
+                  copies[0]);
+}
+
 } // namespace
 
 void markThreadprivates(Module &module, Constructs &constructs) {
-  MapVector<GlobalVariable *, SmallVector<Instruction *>> copies;
-  for (Function &function : module)
+  for (Function &function : module) {
+    MapVector<GlobalVariable *, SmallVector<Instruction *>> copies;
     for (Instruction &instruction : instructions(function))
-      if (GlobalVariable *variable =
-              function.getName().starts_with("_ZTW") ? nullptr : threadLocalOf(instruction))
+      if (GlobalVariable *variable = threadLocalOf(instruction))
         copies[variable].push_back(&instruction);
-  for (auto &[variable, addresses] : copies) {
-    // Another unit may know more, so the writes of one that it can reach are always marked.
-    bool marksReads = isThreadprivate(*variable), isLocal = variable->hasLocalLinkage();
-    uint32_t symbol =
-        xxh3_64bits((isLocal ? module.getSourceFileName() : "") + variable->getName().str());
-    StringRef name =
-        constructs.rootName(variable).empty() ? variable->getName() : constructs.rootName(variable);
-    for (Instruction *copy : addresses)
-      for (const AddressUse &use : constructs.usesOf(copy).list) {
-        bool isMarked =
-            use.mayWrite() ? marksReads || !isLocal : marksReads && isa<LoadInst>(use.at);
-        if (!isMarked)
-          continue;
-        IRBuilder<> builder(onFirstVisit(isa<PHINode>(use.at) ? copy->getNextNode() : use.at));
-        builder.SetCurrentDebugLocation(use.at->getDebugLoc());
-        if (use.mayWrite())
-          addVariableMark(builder, MARK_THREADPRIVATE_WRITE, name, symbol, nullptr, nullptr, copy);
-        else
-          addVariableMark(builder, MARK_THREADPRIVATE_READ, name, symbol, use.at->getOperand(0),
-                          ConstantExpr::getSizeOf(use.at->getType()), copy);
-      }
+    if (!function.getName().starts_with("_ZTW"))
+      for (auto &[variable, addresses] : copies)
+        markUses(*variable, addresses, constructs);
   }
 }
 

@@ -1,4 +1,4 @@
-// A threadprivate variable that no team has written, and of which a worker has another value than
+// A threadprivate variable that no team has written, and of which a worker reads another value than
 // the primary thread. Serial code must have set it, perhaps before the library was loaded.
 #include "check/sharing/variables.h"
 #include "memory/access.h"
@@ -11,78 +11,56 @@ enum { VARIABLES = 4096 };
 static struct threadprivate {
   struct spin lock;
   uint32_t symbol;
-  bool is_settled;     // A team has written it, or it has been reported.
+  bool is_written_by_team;
   const char *primary; // The copy of the main thread, which alone is sure to last.
-  const void *written_at;
-  // A worker's latest read.
-  struct stack stack;
-  int thread;
+  // A worker's latest read, which is compared when the primary thread's copy is known.
+  const void *region;
   size_t offset, size;
   char value[sizeof(uint64_t)];
 } variables[VARIABLES];
 
-static bool thread_is_serial(const struct thread *thread) {
-  return thread_member(thread) && thread_member(thread)->team->kind == TEAM_ROOT;
-}
-
-static bool differs_from_primary(const struct threadprivate *variable) {
-  bool differs = false;
-  for (size_t i = 0; variable->primary && i < variable->size; i++)
-    differs |= variable->value[i] != variable->primary[variable->offset + i];
-  return differs;
-}
-
-static void report(const struct threadprivate *variable, const char *name) {
-  struct finding *finding = finding_begin(KIND_MISSING_COPYIN, variable, NULL);
-  if (!finding)
-    return;
-  finding_variable(finding, "%s", name);
-  finding_detail(finding, "Only the primary thread's copy has the value that serial code gave it.");
-  finding_add_stack(finding, variable->thread, &variable->stack, "reads its own copy");
-  if (variable->written_at)
-    finding_add_site(finding, FINDING_NO_THREAD, variable->written_at, "set");
-  finding_end(finding);
-}
-
-static void note(struct threadprivate *variable, struct thread *thread, struct mark *mark) {
-  bool is_main = syscall(SYS_gettid) == getpid();
-  bool is_heard = variable_mark_spend(mark, is_main ? 16 : 128);
-  if (mark->known->kind == MARK_THREADPRIVATE_WRITE) {
-    variable->is_settled = !is_heard || !is_main || !thread_is_serial(thread);
-    variable->written_at = mark->site;
-  }
-  if (is_main) {
+static bool note_read(struct threadprivate *variable, struct thread *thread,
+                      const struct mark *mark) {
+  const void *region = thread_member(thread)->team->site;
+  if (syscall(SYS_gettid) == getpid()) {
     variable->primary = mark->other;
   } else if (thread_number(thread)) {
-    variable->stack = (struct stack){0};
-    stack_append(&variable->stack, mark->site);
-    stack_append_construct(&variable->stack, thread);
-    variable->thread = thread_number(thread);
+    variable->region = region;
     variable->offset = mark->address - mark->other;
     variable->size = mark->value < sizeof variable->value ? mark->value : sizeof variable->value;
     for (size_t i = 0; i < variable->size; i++)
       variable->value[i] = mark->address[i];
   }
+  bool differs = false;
+  for (size_t i = 0; variable->primary && variable->region == region && i < variable->size; i++)
+    differs |= variable->value[i] != variable->primary[variable->offset + i];
+  return differs;
 }
 
 ON(mark, struct thread *thread, struct mark *mark) {
   if (mark->known->kind != MARK_THREADPRIVATE_READ && mark->known->kind != MARK_THREADPRIVATE_WRITE)
     return;
   const struct variable_mark *known = (const void *)mark->known;
+  const struct member *member = thread_member(thread);
   struct threadprivate *variable = &variables[known->fact % VARIABLES];
+  bool is_heard = variable_mark_spend(mark, thread_number(thread) ? 128 : 16);
   spin_lock(&variable->lock);
-  variable->is_settled |= variable->symbol && variable->symbol != known->fact;
+  if (mark->known->kind == MARK_THREADPRIVATE_WRITE)
+    variable->is_written_by_team |= !is_heard || !member || member->team->kind != TEAM_ROOT;
+  variable->is_written_by_team |= variable->symbol && variable->symbol != known->fact;
   variable->symbol = known->fact;
-  if (!variable->is_settled)
-    note(variable, thread, mark);
-  // What a worker has read says nothing of a value that serial code gives the variable later.
-  if (thread_is_serial(thread))
-    variable->size = 0;
-  if (!variable->is_settled && differs_from_primary(variable) && accesses_are_all_described()) {
-    variable->is_settled = true;
-    report(variable, known->name);
-  }
+  bool differs =
+      mark->address && member && !variable->is_written_by_team && note_read(variable, thread, mark);
+  mark->is_wanted &= !variable->is_written_by_team;
   spin_unlock(&variable->lock);
+  struct finding *finding = differs && accesses_are_all_described()
+                                ? variable_finding_begin(KIND_MISSING_COPYIN, known, thread,
+                                                         mark->site, "reads its own copy")
+                                : NULL;
+  if (!finding)
+    return;
+  finding_detail(finding, "Only the primary thread's copy has the value that serial code gave it.");
+  finding_end(finding);
 }
 
 FEATURE_IF(check_start(&option_missing_copyin));
