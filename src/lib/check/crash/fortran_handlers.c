@@ -9,7 +9,7 @@ static struct dl_phdr_info fortran_runtime;
 // TSan wraps each handler of the program's, and its sigaction hides that. Its own it does not wrap.
 static bool is_reported_by_tsan(int number) {
   struct sigaction shown, actual;
-  if (sigaction(number, NULL, &shown) != 0 || kernel_sigaction(number, NULL, &actual) != 0)
+  if (sigaction(number, NULL, &shown) != 0 || libc.sigaction(number, NULL, &actual) != 0)
     return false;
   bool is_caught = actual.sa_handler != SIG_DFL && actual.sa_handler != SIG_IGN;
   return is_caught && actual.sa_handler == shown.sa_handler;

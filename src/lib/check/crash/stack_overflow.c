@@ -147,7 +147,7 @@ static void pass_on(const struct sigaction *action, siginfo_t *info, ucontext_t 
     return;
   }
   if (action->sa_flags & SA_RESETHAND)
-    kernel_sigaction(SIGSEGV, &by_default, NULL);
+    libc.sigaction(SIGSEGV, &by_default, NULL);
   uint64_t mask = *(uint64_t *)&context->uc_sigmask | *(uint64_t *)&action->sa_mask |
                   (action->sa_flags & SA_NODEFER ? 0 : kernel_signal_bit(SIGSEGV));
   syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);

@@ -6,22 +6,11 @@ OPTION(shared_generator, 1, "warn of rand or random called by several threads of
 
 // The latest draw in the team: 1 + the barriers before it, and the member's number.
 STATE(team, _Atomic uint64_t, latest_draw_of);
-// A program that locks or orders its draws has thought of this.
-STATE(thread, unsigned, mutexes_held_by);
-
-ON(mutex_acquired, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  ++*mutexes_held_by(thread);
-}
-
-ON(mutex_released, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  *mutexes_held_by(thread) -= *mutexes_held_by(thread) > 0;
-}
-
 static void draw(const char *function, const void *site) {
   struct thread *thread = checks_follow_events() ? __archer_this_thread : NULL;
-  const struct member *member = thread ? thread_member(thread) : NULL;
-  // Explicit tasks may be ordered by their dependences.
-  if (!member || member->team_size < 2 || *mutexes_held_by(thread) || thread->paused ||
+  const struct member *member = thread_member(thread);
+  // A program that locks or orders its draws has thought of this, and dependences may order tasks.
+  if (!member || member->team_size < 2 || thread->held_count || member->ordered || thread->paused ||
       thread->running->task != member->task)
     return;
   uint64_t now = (member->barriers + 1) << 32 | member->index;
