@@ -65,20 +65,16 @@ void kernel_sleep(unsigned milliseconds) {
   timing_sleep((uint64_t)milliseconds * MILLISECOND);
 }
 
-int kernel_sigaction(int signal, const struct sigaction *action, struct sigaction *before) {
-  return libc.sigaction(signal, action, before);
-}
-
 bool kernel_signal_catch(int signal, kernel_handler *handler, struct sigaction *before) {
   struct sigaction action = {.sa_sigaction = handler,
                              .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
   sigfillset(&action.sa_mask);
-  return kernel_sigaction(signal, &action, before) == 0;
+  return libc.sigaction(signal, &action, before) == 0;
 }
 
 bool kernel_signal_goes_to(int signal, kernel_handler *handler) {
   struct sigaction present;
-  return kernel_sigaction(signal, NULL, &present) == 0 && present.sa_sigaction == handler;
+  return libc.sigaction(signal, NULL, &present) == 0 && present.sa_sigaction == handler;
 }
 
 void kernel_signal_unblock(int signal) {
@@ -88,7 +84,7 @@ void kernel_signal_unblock(int signal) {
 
 void kernel_die_by(int signal) {
   static const struct sigaction by_default = {.sa_handler = SIG_DFL};
-  kernel_sigaction(signal, &by_default, NULL);
+  libc.sigaction(signal, &by_default, NULL);
   kernel_signal_unblock(signal);
   syscall(SYS_tgkill, getpid(), kernel_tid(), signal);
 }

@@ -31,8 +31,6 @@ bool kernel_signal_catch(int signal, kernel_handler *handler, struct sigaction *
 // Whether the kernel itself calls this handler.
 bool kernel_signal_goes_to(int signal, kernel_handler *handler);
 
-int kernel_sigaction(int signal, const struct sigaction *action, struct sigaction *before);
-
 void kernel_signal_unblock(int signal);
 
 // Ends the process by the signal's default action.

@@ -87,7 +87,7 @@ check_passed(const char *address, size_t size, bool writes, const void *site, co
     tsan_check_in_word(address, 4, writes, site);
 }
 
-// Each case is a function of its own, so that none saves registers for the sake of another.
+// The cases that need many registers are functions of their own, so that the others save none.
 #define DEFINE_ACCESS_FUNCTION(name, touch)                                                        \
   __attribute__((noinline)) static void name##_slowly(const char *address, size_t size,            \
                                                       size_t count, ptrdiff_t stride,              \
@@ -100,14 +100,6 @@ check_passed(const char *address, size_t size, bool writes, const void *site, co
     if (!footprint_hold_quickly(own, touch, (uintptr_t)address, size, site, caller))               \
       name##_slowly(address, size, 1, 0, caller, site);                                            \
   }                                                                                                \
-  __attribute__((noinline)) static void name##_passed(const char *address, size_t size,            \
-                                                      struct footprint *own, const void *caller,   \
-                                                      const void *site) {                          \
-    if (footprint_pass_quickly(own, touch, (uintptr_t)address, size))                              \
-      check_passed(address, size, (touch) == TOUCH_WRITE, site, caller);                           \
-    else                                                                                           \
-      name##_slowly(address, size, 1, 0, caller, site);                                            \
-  }                                                                                                \
   static void name(const char *address, size_t size, size_t count, ptrdiff_t stride,               \
                    const void *caller) {                                                           \
     const void *site = __builtin_return_address(0);                                                \
@@ -116,8 +108,10 @@ check_passed(const char *address, size_t size, bool writes, const void *site, co
       name##_slowly(address, size, count, stride, caller, site);                                   \
     else if (own && *own->history_position == own->quick_at)                                       \
       name##_held(address, size, own, caller, site);                                               \
+    else if (footprint_pass_quickly(own, touch, (uintptr_t)address, size))                         \
+      check_passed(address, size, (touch) == TOUCH_WRITE, site, caller);                           \
     else                                                                                           \
-      name##_passed(address, size, own, caller, site);                                             \
+      name##_slowly(address, size, 1, 0, caller, site);                                            \
   }
 DEFINE_ACCESS_FUNCTION(on_read, TOUCH_READ)
 DEFINE_ACCESS_FUNCTION(on_write, TOUCH_WRITE)

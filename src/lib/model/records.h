@@ -169,8 +169,7 @@ struct task {
   struct taskgroup *member_of; // the taskgroup that waits for this task
   struct taskgroup *taskgroup; // the innermost one around the code that it is running
   const void *site;
-  uint64_t number; // never reused
-  fiber_id fiber;  // where it runs to its end; FIBER_NONE for an untied task
+  fiber_id fiber; // where it runs to its end; FIBER_NONE for an untied task
   fiber_id creator;
   unsigned char phase; // which of the team's barrier clocks waits for it
   bool implicit, untied;
@@ -188,6 +187,7 @@ struct task {
   struct depend_link *awaited; // those of the taskwait or undeferred child that it waits at
   struct depend_table *table;  // those of its children
   struct task *next_cancelled;
+  uint64_t number; // never reused
 };
 
 // Unless noted, written by the task that opened it.
@@ -206,11 +206,11 @@ struct activation {
   struct task *task;
   struct member *member; // the thread's part in its innermost team
   fiber_id fiber;
-  const void *frame;      // what was pushed on TSan's stack
-  const void *wait_frame; // the same, for the barrier or the wait for tasks that it is in
-  enum wait_kind waits_for;
+  const void *frame;           // what was pushed on TSan's stack
+  const void *wait_frame;      // the same, for the barrier or the wait for tasks that it is in
   const void *allocation_site; // where this task last asked the runtime for a task's storage
-  bool nowait;                 // its dependent wait has this clause
+  enum wait_kind waits_for;
+  bool nowait; // its dependent wait has this clause
 };
 
 // An owner is a task's number, or one of these. The runtime does not say when an untied task leaves a

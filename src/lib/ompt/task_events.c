@@ -58,8 +58,8 @@ enum { KNOWN_BLOCKS = 4096 };
 STATE(thread, uint64_t[KNOWN_BLOCKS], own_storage_of);
 
 static bool is_own_storage(const struct thread *thread, void *task, size_t size) {
-  uint64_t hash = table_hash((uintptr_t)task, size), now = hash + thread->fiber_switches;
-  uint64_t *known = &(*own_storage_of(thread))[hash % KNOWN_BLOCKS];
+  uint64_t now = table_hash((uintptr_t)task, size) + thread->fiber_switches;
+  uint64_t *known = &(*own_storage_of(thread))[(uintptr_t)task / CACHE_LINE % KNOWN_BLOCKS];
   bool is_own = *known == now;
   *known = now;
   return is_own;

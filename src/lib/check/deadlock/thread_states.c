@@ -67,7 +67,7 @@ ON(watch, void) {
 
 static void catch_if_fatal(int signal) {
   struct sigaction before;
-  if (kernel_sigaction(signal, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+  if (libc.sigaction(signal, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
     kernel_signal_catch(signal, on_signal, NULL);
 }
 
