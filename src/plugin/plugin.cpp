@@ -166,6 +166,14 @@ bool runsInFlang() {
   return StringRef(program_invocation_short_name).starts_with("flang");
 }
 
+// flang starts a region from the line that declares one of its variables, which others may share.
+void placeRegions(const Constructs &constructs) {
+  for (const Construct &region : constructs.all())
+    if (region.kind == CONSTRUCT_PARALLEL && region.start->getDebugLoc())
+      region.start->setDebugLoc(DILocation::get(region.start->getContext(), region.line, 0,
+                                                region.start->getDebugLoc()->getScope()));
+}
+
 // What must precede the optimizer, which would take away variables, loops and accesses.
 struct DescribePass : PassInfoMixin<DescribePass> {
   static bool isRequired() { return true; }
@@ -176,6 +184,8 @@ struct DescribePass : PassInfoMixin<DescribePass> {
                         (isFromFlang(module) && !runsInFlang());
     if (!isSecondPass) {
       Constructs constructs(module);
+      if (runsInFlang())
+        placeRegions(constructs);
       writeFacts(module, constructs);
       if (runsInFlang() || any_of(module, isSanitized)) {
         markThreadprivates(module, constructs);

@@ -40,10 +40,11 @@ static bool is_new(struct search *search, const void *object) {
 
 // Runtimes may be linked statically. Their names are reserved ones, or libc's.
 static bool is_of_runtime(const struct search *search, const char *name) {
-  static const char *const runtimes[] = {
-      "_ZSt",        "_ZNSt",        "_ZNKSt", "_ZN9__gnu_cxx", "_ZNK9__gnu_cxx", "_ZNSo", "_ZNSi",
-      "_ZN7Fortran", "_ZNK7Fortran", "_Zn",    "_Zd",           "omp_",           "kmp_",  "GOMP_",
-      "atexit",      "pthread_",     NULL};
+  static const char *const runtimes[] = {"_ZSt",           "_ZNSt", "_ZNKSt", "_ZN9__gnu_cxx",
+                                         "_ZNK9__gnu_cxx", "_ZNSo", "_ZNSi",  "_ZN7Fortran",
+                                         "_ZNK7Fortran",   "_Zn",   "_Zd",    "omp_",
+                                         "kmp_",           "GOMP_", "atexit", "pthread_",
+                                         "Annotate",       NULL};
   bool is_mangled =
       string_starts_any(name, STRING_ARRAY("_Z", "_QM", "_QP")) || string_has(name, "_MOD_");
   return string_starts_any(name, runtimes) || (*name == '_' && !is_mangled) ||
