@@ -18,8 +18,11 @@ enum role mention_role(const struct token *mention) {
   const struct reference *use = mention->reference;
   if (!use || use->statement->kind == NODE_DIRECTIVE || plain_reach_of(use) != REACH_BY_NAME)
     return ROLE_PASSED;
-  bool is_stream_or_void = token_is(use->first - 1, ">>") || token_is(use->first - 2, "void");
-  if (use->fortran ? is_in_unknown_component(use) : is_stream_or_void)
+  // Neither `stream >> x`, `(void)x`, `sizeof(x)` nor `(x) = 1` reads it.
+  bool only_seems_read =
+      token_is(use->first - 1, ">>") || token_in(use->first - 2, "void sizeof") ||
+      (!use->fortran && token_is(use->first - 1, "(") && token_is(use->end + 1, "="));
+  if (only_seems_read || (use->fortran && is_in_unknown_component(use)))
     return ROLE_PASSED;
   bool is_through_pointer = object_of(use)->attributes & IS_POINTER &&
                             (use->fortran ? !token_is(use->end, "=>") : !reference_is_whole(use));

@@ -13,8 +13,7 @@ static bool is_conditional(const struct node *scope, const struct reference *use
   bool is_in_step =
       !use->fortran &&
       token_find(token_find(statement->first + 2, use->name, ";") + 1, use->name, ";") < use->name;
-  return is_in_step || !node_contains(scope, statement) ||
-         FIND_TOKEN(at, scope->body, use->name, token_in(at, jumps)) ||
+  return is_in_step || FIND_TOKEN(at, scope->body, use->name, token_in(at, jumps)) ||
          FIND_TOKEN(at, statement->first, use->name, token_in(at, "&& || ? .and. .or."));
 }
 
@@ -42,16 +41,19 @@ static bool review_unset(struct review review, struct reference *use) {
   if (!first || !(is_number || is_pointer) || object->attributes & IS_ALLOCATABLE)
     return false;
   const struct reference *read = mention_read(first, use);
-  if (!read && mention_role(first) == ROLE_WRITE && !is_conditional(directive, first->reference))
+  const struct node *block = first->statement->parent;
+  if (!read && mention_role(first) == ROLE_WRITE && block->kind != NODE_CHOICE &&
+      !mention_first(block->end, directive->end, use))
     return true;
   if (!read || may_be_set_in_earlier_round(directive, read) || plain_has_conditional(directive) ||
       !plain_tokens(directive->first, read->end)) {
     struct flow flow = flow_through(directive, use);
     return !flow.old_read && !flow.opaque;
   }
-  // A function need not use what it is given.
+  // A function need not use what it is given, and compilers take a loop's bounds from the original.
   bool is_argument = read->callee && !read->fortran && reference_is_whole(read);
-  review.may_not_happen = is_argument || is_conditional(review.executed, read);
+  review.may_not_happen |= is_argument || read->name < construct_body(directive)->body ||
+                           is_conditional(review.executed, read);
   review_report(review, KIND_UNINITIALIZED_PRIVATE, read->name,
                 "Nothing in the construct sets the copy before this read.");
   return true;
@@ -61,7 +63,8 @@ static void review_lost(struct review review, struct reference *use, bool is_cop
   const struct node *directive = review.directive, *body = construct_body(directive);
   const struct node *function = node_around(directive, NODE_FUNCTION);
   struct flow flow = flow_through(body, use);
-  if (!function || !flow.first_write || flow.opaque || (flow.old_read && !is_copied_in) ||
+  if (!function || !flow.first_write || flow.opaque || plain_has_conditional(directive) ||
+      (flow.old_read && !is_copied_in) ||
       FIND_USE(other, directive, use, !object_is_direct(object_of(other))))
     return;
   const struct token *write = flow.first_write->name,

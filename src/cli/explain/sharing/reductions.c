@@ -109,9 +109,8 @@ static void review_original(struct review review, struct reference *use) {
   // A loop around the construct may set it in a round that skips the construct.
   bool is_set_later = node_around(directive, NODE_LOOP) &&
                       FIND_TOKEN(at, directive->end, function->end, mention_may_set(at, use));
-  bool is_preset =
-      string_has(debug_gcc_flags(directive->tree->frame), "-finit-") || node_find(function, "save");
-  review.may_not_happen = !node_contains(review.executed, directive);
+  bool is_preset = string_has(debug_gcc_flags(directive->tree->frame), "-finit-") ||
+                   node_find(function, "save goto go");
   if (is_used && !is_set_later && !is_preset && plain_tokens(function->body, directive->first))
     review_report(review, KIND_UNINITIALIZED_REDUCTION, use->name,
                   "Nothing sets the original before the construct.");

@@ -6,16 +6,20 @@ enum { MOST_NAMED = 3 };
 static struct table seen;
 static string_list unjudged;
 
-// The run has its own kind for a reduction's unset copy, and flang leaves some variables unnamed.
+// flang leaves some variables unnamed.
+static bool may_be_named(const struct finding *finding, const struct token *name) {
+  const char *known = finding->variable.name;
+  return !known || !*known || strcasecmp(known, name->text) == 0;
+}
+
+// With the plugin, the run knows what happened. It takes a reduction's unset copy for a private one.
 static bool is_found_by_run(struct review review, enum kind kind, const struct token *name) {
+  if (kind_row(kind)->role == ROLE_FAILS_RUN && review.may_not_happen)
+    return true;
   kind = kind == KIND_REDUCTION_MISMATCH ? KIND_UNINITIALIZED_PRIVATE : kind;
-  LIST_EACH (finding, review.pipeline->groups.all) {
-    const char *known = (*finding)->variable.name;
-    if (kind_row(kind)->role != ROLE_WARNS && finding_is(*finding, kind) &&
-        (!known || !*known || strcasecmp(known, name->text) == 0))
-      return true;
-  }
-  return review.may_not_happen;
+  return kind_row(kind)->role == ROLE_FAILS_RUN &&
+         LIST_FIND(found, review.pipeline->groups.all,
+                   finding_is(*found, kind) && may_be_named(*found, name));
 }
 
 static void add_place(struct finding *finding, const char *action, const struct token *at) {
@@ -50,7 +54,10 @@ void review_report(struct review review, enum kind kind, const struct token *nam
 }
 
 static void review_variables(struct review review) {
-  const struct node *directive = review.directive;
+  const struct node *directive = review.directive, *executed = review.executed;
+  review.may_not_happen = directive != executed &&
+                          (!node_contains(executed, directive) || plain_has_conditional(executed) ||
+                           node_contains(executed, node_around(directive, NODE_CHOICE)));
   SCOPED struct table names = {0};
   EACH_REFERENCE (use, directive->body, directive->end) {
     const struct reference *declaration = declaration_find(use->name);

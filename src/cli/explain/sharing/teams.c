@@ -22,7 +22,7 @@ static long threads_meant(struct review review, const struct token *name) {
     return clause[2].text == name->text && token_is(clause + 3, ")") ? review.region->requested : 0;
   const struct token *value = only_value(name);
   if (!token_is(value, "omp_get_max_threads") || token_in(token_after(value + 1), "+ - * / > <"))
-    return strcasestr(name->text, "thread") ? value->value : 0;
+    return strcasestr(name->text, "thread") && !strcasestr(name->text, "max") ? value->value : 0;
   // A false `if` clause hides from the run how many that is.
   return MAX(review.region->requested, directive_clause(review.directive, "if") ? 2 : 0);
 }
