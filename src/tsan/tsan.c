@@ -10,10 +10,8 @@ TSAN_IMPORT void __tsan_java_alloc(uintptr_t start, uintptr_t size);
 TSAN_IMPORT void __tsan_java_free(uintptr_t start, uintptr_t size);
 TSAN_IMPORT uintptr_t __tsan_java_find(uintptr_t *from, uintptr_t to);
 TSAN_IMPORT void __tsan_java_move(uintptr_t from, uintptr_t to, uintptr_t size);
-TSAN_IMPORT void __tsan_mutex_pre_lock(void *mutex, unsigned flags);
-TSAN_IMPORT void __tsan_mutex_post_lock(void *mutex, unsigned flags, int recursion);
-TSAN_IMPORT int __tsan_mutex_pre_unlock(void *mutex, unsigned flags);
-TSAN_IMPORT void __tsan_mutex_post_unlock(void *mutex, unsigned flags);
+TSAN_IMPORT void AnnotateRWLockAcquired(const char *file, int line, void *mutex, size_t writes);
+TSAN_IMPORT void AnnotateRWLockReleased(const char *file, int line, void *mutex, size_t writes);
 TSAN_IMPORT void *__tsan_create_fiber(unsigned flags);
 TSAN_IMPORT void __tsan_switch_to_fiber(void *fiber, unsigned flags);
 TSAN_IMPORT int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
@@ -34,7 +32,7 @@ enum { SHADOW_CELL = 8 };
 
 enum tsan_presence tsan_presence(void) {
   if (tsan_acquire && tsan_release && __tsan_func_entry && tsan_release_store &&
-      __tsan_java_alloc && __tsan_mutex_pre_lock && AnnotateIgnoreWritesBegin)
+      __tsan_java_alloc && AnnotateRWLockAcquired && AnnotateIgnoreWritesBegin)
     return TSAN_USABLE;
   return __tsan_init ? TSAN_WITHOUT_ANNOTATIONS : TSAN_ABSENT;
 }
@@ -141,14 +139,8 @@ size_t tsan_block_size(const volatile void *block) {
   return __sanitizer_get_allocated_size(block);
 }
 
-void tsan_mutex_adopt(void *mutex) {
-  __tsan_mutex_pre_lock(mutex, 0);
-  __tsan_mutex_post_lock(mutex, 0, 0);
-}
-
-void tsan_mutex_disown(void *mutex) {
-  __tsan_mutex_pre_unlock(mutex, 0);
-  __tsan_mutex_post_unlock(mutex, 0);
+void tsan_mutex_tell(void *mutex, bool is_held) {
+  (is_held ? AnnotateRWLockAcquired : AnnotateRWLockReleased)("", 0, mutex, true);
 }
 
 void tsan_list_modules(void) {

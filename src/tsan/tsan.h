@@ -72,8 +72,7 @@ size_t tsan_allocation_stack(const void *block, const void **frames, size_t most
 TSAN_IMPORT void tsan_forget_everything(void) __asm__("__tsan_flush_memory");
 
 /* Tell TSan of a mutex that was locked, or will be unlocked, behind its back. */
-void tsan_mutex_adopt(void *mutex);
-void tsan_mutex_disown(void *mutex);
+void tsan_mutex_tell(void *mutex, bool is_held);
 
 /* Sends reports to the file PREFIX.PID. */
 TSAN_IMPORT void tsan_log_to(const char *prefix) __asm__("__sanitizer_set_report_path");

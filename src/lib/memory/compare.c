@@ -34,10 +34,9 @@ static const struct change *change_at(size_t link) {
   for (const struct change *(each) = change_at(link); each; (each) = change_at((each)->earlier))
 
 static uint64_t renewed_in_bulk(const struct footprint *owner, uintptr_t address) {
-  for (unsigned i = 0; i < owner->large_renewal_count; i++)
-    if (address + 64 > owner->large_renewals[i].start && address < owner->large_renewals[i].end)
-      return UINT64_MAX;
-  return 0;
+  uintptr_t bulk = bulk_address_of(address);
+  const struct page *page = page_set_find(&owner->noted, TOUCH_ERASE, bulk);
+  return page && page->bits[bulk % VIEW_PAGE_BYTES / 64] >> bulk % 64 & 1 ? UINT64_MAX : 0;
 }
 
 // The allocator hands memory from one thread to another with no edge. Bytes that one side has
@@ -155,19 +154,14 @@ static void compare_change(struct change *change) {
   compare_with(&change->side, change->earlier);
   if (change->length < LONGEST_WITHOUT_UNION)
     return;
-  change->changed = changes[change->earlier - 1].changed;
-  bool is_first = !change->changed;
-  if (is_first) {
-    change->changed = unions[union_count++];
+  // The list's first union begins with all earlier changes.
+  bool is_first = change->length == LONGEST_WITHOUT_UNION;
+  change->changed = is_first ? unions[union_count++] : changes[change->earlier - 1].changed;
+  for (size_t word = 0; word < PAGE_WORDS; word++)
+    change->changed[word] = change->side.page->bits[word] | (is_first ? 0 : change->changed[word]);
+  EACH_CHANGE (earlier, is_first ? change->earlier : 0)
     for (size_t word = 0; word < PAGE_WORDS; word++)
-      change->changed[word] = 0;
-  }
-  EACH_CHANGE (each, change - changes + 1) {
-    for (size_t word = 0; word < PAGE_WORDS; word++)
-      change->changed[word] |= each->side.page->bits[word];
-    if (!is_first)
-      break;
-  }
+      change->changed[word] |= earlier->side.page->bits[word];
 }
 
 static void compare_read(const struct side *side) {

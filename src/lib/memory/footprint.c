@@ -27,7 +27,6 @@ static void give_memory_back(struct footprint *own) {
 void footprint_clear(struct footprint *own) {
   page_set_clear(&own->touched);
   page_set_clear(&own->noted);
-  own->large_renewal_count = 0;
   own->quick_at = NEVER_QUICK;
   own->holds = own->withholds = own->is_noting = false;
   if (own->budgeted_bytes && own->interval == footprints.must_pass)
@@ -185,20 +184,6 @@ bool footprint_take(struct footprint *own, const struct access *access) {
   return is_needed;
 }
 
-// Such memory is excused as a whole; see compare.c.
-static void add_large_renewal(struct footprint *own, uintptr_t start, uintptr_t end) {
-  if (own->large_renewal_count < LARGE_RENEWALS) {
-    own->large_renewals[own->large_renewal_count++] = (struct renewal){start, end};
-    return;
-  }
-  struct renewal *last = &own->large_renewals[LARGE_RENEWALS - 1];
-  for (const struct renewal *known = own->large_renewals; known <= last; known++)
-    if (known->start <= start && end <= known->end)
-      return;
-  *last = (struct renewal){start < last->start ? start : last->start,
-                           end > last->end ? end : last->end};
-}
-
 void footprint_note(enum touch touch, const void *address, size_t size, const void *site,
                     bool is_atomic) {
   enum { LARGEST_IN_BITS = 16 * MEBIBYTE };
@@ -217,8 +202,10 @@ void footprint_note(enum touch touch, const void *address, size_t size, const vo
   if (is_noting(own)) {
     if (touch >= TOUCH_ALLOCATE && size > LARGEST_IN_BITS) {
       access.size = LARGEST_IN_BITS;
+      uintptr_t first = bulk_address_of(start), last = bulk_address_of(start + size - 1);
+      struct access bulk = {.address = (const char *)first, .size = last - first + 1, .count = 1};
       if (touch != TOUCH_FREE)
-        add_large_renewal(own, start, start + size);
+        page_set_add(&own->noted, TOUCH_ERASE, &bulk, 0);
     }
     page_set_add(&own->noted, touch, &access, number_of(own, &access, is_atomic));
   }

@@ -189,7 +189,6 @@ enum {
   NEVER_QUICK = 1,
   HABITS = 1024,
   RECENT_RANGES = 512,
-  LARGE_RENEWALS = 8,
   MOST_MEMBERS = 256,
   INTERVAL_STEP = 2 * MOST_MEMBERS
 };
@@ -221,10 +220,6 @@ struct footprint {
   // While it holds, its reads and writes. Otherwise those passed on since it last synchronized.
   struct page_set touched;
   struct page_set noted;
-  struct renewal {
-    uintptr_t start, end;
-  } large_renewals[LARGE_RENEWALS]; // blocks that are too large for bits
-  unsigned large_renewal_count;
 
   // Ranges that `touched` has, or that TSan has seen, if they are of the set's generation.
   struct recent_range {
@@ -269,6 +264,11 @@ static inline bool is_worth_noting(const struct footprint *own, enum touch touch
                                    uintptr_t last) {
   return touch != TOUCH_READ || footprints.surveyed != own->interval ||
          (first ^ last) >= VIEW_PAGE_BYTES || footprints.changed_by_holders[slot_of_page(first)];
+}
+
+// A block that is too large for a bit a byte is erased with a bit a page, at addresses that no memory has.
+static inline uintptr_t bulk_address_of(uintptr_t address) {
+  return UINT64_C(1) << 60 | address / VIEW_PAGE_BYTES;
 }
 
 // Returns whether TSan needs the access.

@@ -54,9 +54,9 @@ HOOK(HOOK_RUNTIME_PAST_TSAN, void *, memcpy, (void *to, const void *from, size_t
 // A sleeping thread must stay inside TSan's interceptor, or TSan holds back its signal handlers.
 HOOK(HOOK_RUNTIME, int, pthread_cond_wait, (pthread_cond_t * condition, pthread_mutex_t *mutex)) {
   int saved_errno = tsan_unseen_begin();
-  tsan_mutex_adopt(mutex);
+  tsan_mutex_tell(mutex, true);
   int error = real_pthread_cond_wait(condition, mutex);
-  tsan_mutex_disown(mutex);
+  tsan_mutex_tell(mutex, false);
   tsan_unseen_end(saved_errno);
   return error;
 }
