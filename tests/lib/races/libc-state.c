@@ -1,7 +1,8 @@
 // Functions that share state in libc race with each other. Those that glibc locks do not.
-// RUN: %cc %s -o %t -lm && %checked %t && %checked TZ=:/nonexistent %t
+// That threads share `random` is no race, but has a warning of its own.
+// RUN: %cc %s -o %t -lm && %checked ARCHER_OPTIONS=shared_generator=0 %t && %checked ARCHER_OPTIONS=shared_generator=0 TZ=:/nonexistent %t
 // RUN: %exits 66 %check WITHOUT=critical %t 2>&1 | FileCheck %s
-// RUN: env ARCHER_CC=gcc %archer cc -O1 %s -o %t -lm && %checked %t
+// RUN: env ARCHER_CC=gcc %archer cc -O1 %s -o %t -lm && %checked ARCHER_OPTIONS=shared_generator=0 %t
 // RUN: %exits 66 %check WITHOUT=critical %t 2>&1 | FileCheck %s
 #include "control.h"
 #include "schedule.h"
