@@ -134,33 +134,27 @@ static void explain_race(struct finding *finding) {
 }
 
 static void explain_finding(struct finding *finding) {
-  static finding_curer *const curers[KIND_COUNT] = {[KIND_UNINITIALIZED_PRIVATE] = cure_copy,
-                                                    [KIND_LOST_VALUE] = cure_copy,
-                                                    [KIND_UNINITIALIZED_REDUCTION] = cure_original,
-                                                    [KIND_MISSING_COPYIN] = cure_copyin,
-                                                    [KIND_SHORT_THREAD_TABLE] = cure_short_table};
   struct explanation *explanation = &finding->explanation;
-  enum kind kind = 0;
-  while (kind < KIND_COUNT && !(curers[kind] && finding_is(finding, kind)))
-    kind++;
+  bool is_table = finding_is(finding, KIND_SHORT_THREAD_TABLE);
+  bool is_copy =
+      finding_is(finding, KIND_UNINITIALIZED_PRIVATE) || finding_is(finding, KIND_LOST_VALUE);
   bool is_saved = !explanation->accesses && explanation->name;
   if (is_saved || explanation->accesses == finding->accesses.count ||
-      (kind == KIND_COUNT && !finding_is_race(finding)))
+      !(is_table || is_copy || finding_is_race(finding)))
     return;
   LIST_FREE(explanation->cure.edits);
   *explanation = (struct explanation){.accesses = finding->accesses.count};
-  if (kind == KIND_COUNT) {
+  if (finding_is_race(finding)) {
     explain_race(finding);
     return;
   }
-  const struct reference *use = curers[kind](finding, &explanation->cure);
   explanation->name = finding->variable.name;
-  if (use)
-    explanation->name =
-        kind == KIND_SHORT_THREAD_TABLE ? reference_spell_array(use) : token_spell(use->name);
-  if (use)
-    explanation->declaration =
-        excerpt_of(object_of(use)->file, object_of(use)->line, object_of(use)->line);
+  const struct reference *use =
+      (is_table ? cure_short_table : cure_copy)(finding, &explanation->cure);
+  if (use) {
+    explanation->name = is_table ? reference_spell_array(use) : token_spell(use->name);
+    explanation->declaration = excerpt_of(use->object->file, use->object->line, use->object->line);
+  }
 }
 
 // The loop, task or region of an access, where its source is at hand.

@@ -10,18 +10,16 @@ static uint64_t fact_key(const char *module, struct fact_place place, uint64_t d
 }
 
 static void add_variable(uint64_t key, struct variable_record record) {
-  struct variable_record *known = table_get(&facts, key);
-  if (!known)
-    table_set(&facts, key, known = memcpy(memory_zeroed(sizeof record), &record, sizeof record));
+  bool is_first = !table_get(&facts, key);
+  struct variable_record *known = TABLE_AT(&facts, key, struct variable_record);
+  bool agrees = is_first || known->accumulation == record.accumulation;
   known->flags |= record.flags;
-  if (known->accumulation != record.accumulation || record.accumulation >= ACCUMULATION_COUNT)
-    known->accumulation = ACCUMULATES_NOT;
+  known->accumulation =
+      agrees && record.accumulation < ACCUMULATION_COUNT ? record.accumulation : ACCUMULATES_NOT;
 }
 
 static void add_access(uint64_t key, const char *name) {
-  string_list *names = table_get(&facts, key);
-  if (!names)
-    table_set(&facts, key, names = memory_zeroed(sizeof *names));
+  string_list *names = TABLE_AT(&facts, key, string_list);
   *LIST_ADD(*names) = string_keep(name);
 }
 

@@ -19,7 +19,7 @@ static void faulty(void) {
   for (int i = 0; i < N; i++)
     a[i] = scale * i;
   // CHECK: {{^}}[2] reduction into an uninitialized variable on `total` (1 report)
-  // CHECK: cure: initialize `total` before the `parallel for` at line [[@LINE+1]]
+  // CHECK: cure: Initialize the variable before the construct
 #pragma omp parallel for reduction(+ : total)
   for (int i = 0; i < N; i++)
     total += i;
@@ -103,5 +103,5 @@ int main(void) {
   faulty();
   correct();
 }
-// CHECK: note: only a build with the plugin checks {{.*}} at copies.c:
+// CHECK: note: only the plugin can tell whether {{.*}} private variables, such as `{{.*}}` at copies.c:
 // CHECK: found 2 problems

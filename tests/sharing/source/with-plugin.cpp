@@ -37,7 +37,7 @@ int main() {
   // CHECK-DAG: on `lowest` (1 report)
   // CHECK-DAG: cure: add `initializer(omp_priv = VALUE)`
   // CHECK-DAG: uninitialized variable on `total` (1 report)
-  // CHECK-DAG: cure: initialize `total` before the `parallel for` at line [[@LINE+1]]
+  // CHECK-DAG: cure: Initialize the variable before the construct
 #pragma omp parallel for reduction(lower : lowest) reduction(nearer : nearest) reduction(+ : total)
   for (int i = 0; i < 8; i++) {
     lowest.cost = i < lowest.cost ? i : lowest.cost;
@@ -50,7 +50,7 @@ int main() {
   int count = omp_get_num_threads();
   std::vector<long> hits(count);
   // CHECK-DAG: only the primary thread has on `mode` (1 report)
-  // CHECK-DAG: cure: add `copyin(mode)` to the `parallel` at with-plugin.cpp:[[@LINE+2]]
+  // CHECK-DAG: cure: Add `copyin` to the region
   mode = 3;
 #pragma omp parallel
   hits[omp_get_thread_num()] = mode;

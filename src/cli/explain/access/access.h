@@ -145,8 +145,8 @@ struct race {
 
 // NULL for a system header, and without the source.
 struct node *frame_statement(const struct frame *frame);
-// The same for the site of an access, which may be NULL. Gives the tree that frame.
-struct node *access_statement(const struct access *access);
+// The same, and gives the tree that frame.
+struct node *frame_focus(const struct frame *frame);
 // Gives the trees of the side's calls its frames.
 void side_focus(const struct side *side);
 struct race race_open(struct finding *finding);

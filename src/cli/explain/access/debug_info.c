@@ -69,10 +69,7 @@ static void add_variable(struct index *index, Dwarf_Die *die, struct scope scope
   variable.die = *die;
   read_location(&variable);
   variable.is_static = variable.is_static || scope.common || index->of_globals;
-  uint64_t key = NAME_KEY(string_keep(name));
-  variable_list *list = table_get(&index->by_name, key);
-  if (!list)
-    table_set(&index->by_name, key, list = memory_zeroed(sizeof *list));
+  variable_list *list = TABLE_AT(&index->by_name, NAME_KEY(string_keep(name)), variable_list);
   *LIST_ADD(*list) = variable;
 }
 
@@ -105,11 +102,9 @@ static void add_children(struct index *index, Dwarf_Die *parent, struct scope sc
 
 // Gives whether the index is new, and so still empty.
 static bool open_index(const void *identity, struct index **index) {
-  *index = table_get(&indexes, NAME_KEY(identity));
-  if (*index)
-    return false;
-  table_set(&indexes, NAME_KEY(identity), *index = memory_zeroed(sizeof **index));
-  return true;
+  size_t known = indexes.count;
+  *index = TABLE_AT(&indexes, NAME_KEY(identity), struct index);
+  return indexes.count > known;
 }
 
 static struct index *unit_index(const struct frame *frame) {

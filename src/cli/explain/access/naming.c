@@ -148,19 +148,6 @@ static void add_candidate(struct search *search, struct reference *use) {
     *LIST_ADD(search->candidates) = use;
 }
 
-// gcc may give an access the line of a function that it was inlined into. A global scalar is
-// written by name, so its first assignment in the file stands for it.
-static void add_named_global(struct search *search) {
-  const struct node *root = &search->around->tree->root;
-  const char *name = storage_global_name(search->race, search->side);
-  bool may_be_among_them = LIST_FIND(
-      use, search->candidates, is_named_by_tsan(search, *use) || !object_is_direct((*use)->object));
-  if (name && !may_be_among_them && root->end - root->first <= LARGEST_FUNCTION)
-    EACH_REFERENCE (use, root->first, root->end)
-      if (use->name->text == name && reference_is_whole(use) && reference_writes(use))
-        add_candidate(search, use);
-}
-
 static void find_line(struct search *search) {
   const struct side *side = search->side;
   const struct node *statement = side->calls[0];
@@ -229,7 +216,6 @@ static void start_search(struct search *search, const struct race *race, struct 
       if (use->role != ROLE_DECLARED && object_of(use)->is_variable &&
           (is_accounted_for ? is_racing_write(use) : may_be_shared(search, use)))
         add_candidate(search, use);
-    add_named_global(search);
   }
   narrow(search, is_described);
   // Then a macro made the access, and only the table can name it.

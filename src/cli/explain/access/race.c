@@ -1,13 +1,12 @@
 #include "explain/access/access.h"
 
 struct node *frame_statement(const struct frame *frame) {
-  const struct tree *tree = frame->file && !frame->system ? tree_open(frame->file) : NULL;
+  const struct tree *tree = frame && frame->file && !frame->system ? tree_open(frame->file) : NULL;
   return tree && frame->line ? tree_statement_at(tree, frame->line, frame->column) : NULL;
 }
 
-struct node *access_statement(const struct access *access) {
-  const struct frame *frame = access ? site_frame(&access->site) : NULL;
-  struct node *statement = frame ? frame_statement(frame) : NULL;
+struct node *frame_focus(const struct frame *frame) {
+  struct node *statement = frame_statement(frame);
   if (statement)
     statement->tree->frame = frame;
   return statement;

@@ -37,20 +37,14 @@ void cure_find(const struct race *race, struct cure *cure) {
     i++;
 }
 
-bool cure_advise(struct cure *cure, const char *kind, const char *format, ...) {
-  va_list values;
-  va_start(values, format);
+bool cure_set_advice(struct cure *cure, const char *kind, const char *text) {
   cure->kind = kind;
-  cure->text = string_keep(string_scratch(format, values));
-  va_end(values);
+  cure->text = text;
   return true;
 }
 
-bool cure_because(struct cure *cure, const char *format, ...) {
-  va_list values;
-  va_start(values, format);
-  cure->evidence = string_keep(string_scratch(format, values));
-  va_end(values);
+bool cure_set_evidence(struct cure *cure, const char *evidence) {
+  cure->evidence = evidence;
   return true;
 }
 

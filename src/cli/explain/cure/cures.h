@@ -25,9 +25,10 @@ cure_finder cure_buffer, cure_scratch_member, cure_static;            // storage
 cure_finder cure_unshared_loop, cure_repeated_store, cure_dependence; // loops.c
 
 // For them: what to change, and the evidence. These three give true.
-__attribute__((format(printf, 3, 4))) bool cure_advise(struct cure *, const char *kind,
-                                                       const char *, ...);
-__attribute__((format(printf, 2, 3))) bool cure_because(struct cure *, const char *, ...);
+#define cure_advise(cure, kind, ...) cure_set_advice(cure, kind, string_format(__VA_ARGS__))
+#define cure_because(cure, ...) cure_set_evidence(cure, string_format(__VA_ARGS__))
+bool cure_set_advice(struct cure *cure, const char *kind, const char *text);
+bool cure_set_evidence(struct cure *cure, const char *evidence);
 // Advice that is not proved says what the user must make sure of. NULL adds nothing.
 bool cure_add_condition(struct cure *cure, const char *condition);
 // Shows the directive for the variable or its common block, and gives its words.
@@ -38,11 +39,9 @@ bool race_is_within(const struct race *race, const struct node *node);
 #define ADD_INITIALIZER                                                                            \
   "add `initializer(omp_priv = VALUE)` to the `declare reduction`, with a neutral value"
 
-// For findings that are no races. Each gives a use of the variable, or NULL.
-typedef const struct reference *finding_curer(const struct finding *finding, struct cure *cure);
-
-finding_curer cure_copy, cure_original, cure_copyin; // copies.c
-finding_curer cure_short_table;                      // thread_numbers.c
+// copies.c and thread_numbers.c: for findings that are no races. Each gives a use of the variable, or NULL.
+const struct reference *cure_copy(const struct finding *finding, struct cure *cure);
+const struct reference *cure_short_table(const struct finding *finding, struct cure *cure);
 
 // The libc function with hidden state that an access was made in, or NULL.
 const char *libc_state_function(const struct race *race);

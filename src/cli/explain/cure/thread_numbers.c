@@ -22,18 +22,17 @@ bool cure_nested_thread_number(const struct race *race, struct cure *cure) {
 }
 
 const struct reference *cure_short_table(const struct finding *finding, struct cure *cure) {
-  const struct node *statement = access_statement(finding->accesses.items);
+  const struct node *statement = frame_focus(site_frame(&finding->accesses.items->site));
   const struct reference *use =
       statement ? FIND_REFERENCE(any, statement->first, statement->body, is_indexed_by_thread(any))
                 : NULL;
   if (!use)
     return NULL;
   const struct reference *declaration = object_of(use)->declaration;
-  // The second access is the allocation.
   const struct node *sized =
-      finding->accesses.count > 1 ? access_statement(finding->accesses.items + 1) : NULL;
-  if (!sized && declaration && declaration->attributes & IS_ARRAY)
-    sized = declaration->statement;
+      declaration && declaration->attributes & IS_ARRAY ? declaration->statement : NULL;
+  if (finding->accesses.count > 1) // The allocation.
+    sized = frame_focus(site_frame(&finding->accesses.items[1].site));
   const struct token *call =
       sized ? mention_of_result(sized->first, sized->body, "omp_get_num_threads") : NULL;
   cure_advise(

@@ -20,15 +20,11 @@ static bool is_conditional(const struct node *scope, const struct reference *use
 // Whether a statement that stands later may set the copy before the read is first made.
 static bool may_be_set_in_earlier_round(const struct node *construct,
                                         const struct reference *read) {
-  const struct node *innermost = node_around(read->statement, NODE_LOOP), *outermost = NULL;
-  for (const struct node *node = innermost; node_contains(construct, node); node = node->parent)
-    outermost = node->kind == NODE_LOOP ? node : outermost;
-  if (node_find(construct, "goto go"))
-    outermost = construct;
-  bool starts_its_loop = !is_conditional(construct, read);
-  return outermost && FIND_TOKEN(at, read->name, outermost->end,
-                                 mention_may_set(at, read) &&
-                                     !(starts_its_loop && node_contains(innermost, at->statement)));
+  const struct node *body = construct_body(construct),
+                    *loop = node_around(read->statement, NODE_LOOP);
+  bool is_in_inner_loop = loop != body && node_contains(body, loop);
+  return (is_in_inner_loop || is_conditional(construct, read)) &&
+         FIND_TOKEN(at, read->name, construct->end, mention_may_set(at, read));
 }
 
 static bool review_unset(struct review review, struct reference *use) {

@@ -63,15 +63,11 @@ static bool starts_as_zero(const struct reference *use, const struct token *type
   if (string_ends(root->tree->file, ".c") ||
       (reference_is_whole(use) && use->object->shape.is_number))
     return true;
-  struct token *name = FIND_TOKEN(at, root->first, type,
-                                  at->text == type->text && token_in(at - 1, "struct type ::"));
-  if (!name || !(use->fortran ? name[1].kind == TOKEN_BREAK && !token_is(name - 2, ")")
-                              : token_is(name + 1, "{")))
+  struct token *name = FIND_TOKEN(at, root->first, type, at->text == type->text);
+  if (!name || !(token_is(name + 1, "{") || (use->fortran && token_is(name - 2, "type"))))
     return false;
   struct token *end = use->fortran ? token_find(name, type, "end endtype") : token_after(name + 1);
-  return !FIND_TOKEN(at, name + 2, end,
-                     at->text == type->text || token_in(at, "= { :") ||
-                         (!use->fortran && token_in(at, ":: <")));
+  return !FIND_TOKEN(at, name + 2, end, at->text == type->text || token_in(at, "= { <"));
 }
 
 static bool declares(const struct token *at, const struct token *combiner) {

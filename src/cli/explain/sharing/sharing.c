@@ -1,25 +1,22 @@
 #include "explain/sharing/sharing.h"
 
-enum { MOST_NAMED = 3 };
-
 // The nodes that were judged and the flaws that were reported, since all runs have the same.
 static struct table seen;
-static string_list unjudged;
+// The private copies that could not be judged, and the first of them.
+static long unjudged_count;
+static const char *first_unjudged;
 
-// flang leaves some variables unnamed.
-static bool may_be_named(const struct finding *finding, const struct token *name) {
-  const char *known = finding->variable.name;
-  return !known || !*known || strcasecmp(known, name->text) == 0;
-}
-
-// With the plugin, the run knows what happened. It takes a reduction's unset copy for a private one.
+// With the plugin, the run knows what happened. It takes a reduction's unset copy for a private
+// one, and flang leaves some variables unnamed.
 static bool is_found_by_run(struct review review, enum kind kind, const struct token *name) {
-  if (kind_row(kind)->role == ROLE_FAILS_RUN && review.may_not_happen)
-    return true;
-  kind = kind == KIND_REDUCTION_MISMATCH ? KIND_UNINITIALIZED_PRIVATE : kind;
-  return kind_row(kind)->role == ROLE_FAILS_RUN &&
-         LIST_FIND(found, review.pipeline->groups.all,
-                   finding_is(*found, kind) && may_be_named(*found, name));
+  bool is_finding = kind_row(kind)->role == ROLE_FAILS_RUN;
+  LIST_EACH (found, review.pipeline->groups.all) {
+    const char *known = (*found)->variable.name;
+    bool is_alike = finding_is(*found, is_finding ? kind : KIND_UNINITIALIZED_PRIVATE);
+    if (name && is_alike && (!known || !*known || strcasecmp(known, name->text) == 0))
+      return true;
+  }
+  return is_finding && review.may_not_happen;
 }
 
 static void add_place(struct finding *finding, const char *action, const struct token *at) {
@@ -66,9 +63,9 @@ static void review_variables(struct review review) {
       continue;
     if (directive_lists(directive, "reduction", use->name->text))
       review_reduction(review, use);
-    else if (!review_copy(review, use) && !review.has_plugin)
-      *LIST_ADD(unjudged) = string_format("`%s` at %s:%d", token_spell(use->name),
-                                          path_name(directive->tree->file), directive->first->line);
+    else if (!review_copy(review, use) && !review.has_plugin && !unjudged_count++)
+      first_unjudged = string_format("`%s` at %s:%d", token_spell(use->name),
+                                     path_name(directive->tree->file), directive->first->line);
   }
 }
 
@@ -124,13 +121,9 @@ void sharing_check(struct pipeline *pipeline) {
     review_region(pipeline, loop);
   LIST_EACH (region, pipeline->result.regions)
     review_region(pipeline, region);
-  struct text list = {0};
-  for (size_t i = 0; i <= MOST_NAMED && i < unjudged.count; i++)
-    text_add_item(&list, ", ", i < MOST_NAMED ? unjudged.items[i] : "...");
-  if (unjudged.count)
+  if (unjudged_count)
     limit_add(&LIST_LAST(pipeline->result.runs)->limits, LIMIT_UNSET_COPIES,
-              string_format("only a build with the plugin checks that these private copies are set "
-                            "before they are read: %s",
-                            text_finish(&list)));
-  LIST_FREE(unjudged);
+              string_format("only the plugin can tell whether %s, such as %s, may be read unset",
+                            string_counted(unjudged_count, "private variable"), first_unjudged));
+  unjudged_count = 0;
 }

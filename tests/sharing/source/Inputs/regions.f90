@@ -18,7 +18,7 @@ program main
     call fill(a(:, i), 8)
   end do
   ! CHECK-DAG: reduction into an uninitialized variable on `total` (1 report)
-  ! CHECK-DAG: cure: initialize `total` before the `parallel do` at line [[@LINE+1]]
+  ! CHECK-DAG: cure: Initialize the variable before the construct
   !$omp parallel do reduction(+: total)
   do i = 1, 8
     total = total + i
