@@ -169,7 +169,7 @@ struct tree {
   struct table functions;         // By name.
 };
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-assignment-in-if-condition,bugprone-inc-dec-in-conditions)
 #define EACH_TOKEN(at, first, end) for (struct token *at = (first); (at) < (end); (at)++)
 #define EACH_REFERENCE(use, first, end)                                                            \
   EACH_TOKEN (use##_token, first, end)                                                             \
@@ -195,7 +195,7 @@ struct tree {
     FIND_TOKEN(use##_token, first, end, (use = use##_token->reference) && (condition)) ? use       \
                                                                                        : NULL;     \
   })
-// NOLINTEND(bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses,bugprone-assignment-in-if-condition,bugprone-inc-dec-in-conditions)
 
 // The first token on this line or a later one.
 struct token *tree_token_at(const struct tree *tree, long line);

@@ -48,7 +48,7 @@ static bool varies(struct token *first, struct token *end, const struct node *no
     const struct node *loop = loop_counting(use);
     if (loop && loop->first == first)
       continue;
-    bool is_inner_index = loop != node && node_contains(node, loop);
+    bool is_inner_index = loop && loop != node && node_contains(node, loop);
     bool is_shared_out =
         is_inner_index && directive_has_index(directive_around(loop, ~0U), use->path);
     if (is_shared_out || token_is(use->name, "omp_get_thread_num") ||

@@ -18,9 +18,9 @@ enum role mention_role(const struct token *mention) {
   const struct reference *use = mention->reference;
   if (!use || use->statement->kind == NODE_DIRECTIVE || plain_reach_of(use) != REACH_BY_NAME)
     return ROLE_PASSED;
-  // Neither `stream >> x`, `(void)x`, `sizeof(x)` nor `(x) = 1` reads it.
+  // Neither `stream >> x`, `(void)x`, `size(x)` nor `(x) = 1` reads it.
   bool only_seems_read =
-      token_is(use->first - 1, ">>") || token_in(use->first - 2, "void sizeof") ||
+      token_is(use->first - 1, ">>") || token_in(use->first - 2, "void sizeof size") ||
       (!use->fortran && token_is(use->first - 1, "(") && token_is(use->end + 1, "="));
   if (only_seems_read || (use->fortran && is_in_unknown_component(use)))
     return ROLE_PASSED;

@@ -30,21 +30,26 @@ static bool may_be_set_in_earlier_round(const struct node *construct,
 static bool review_unset(struct review review, struct reference *use) {
   const struct node *directive = review.directive;
   const struct object *object = use->object;
-  bool is_number = object->shape.is_number && reference_is_whole(use) && !object->shape.indirect;
   bool is_pointer =
       object->attributes & IS_POINTER && (use->fortran || !(object->attributes & IS_ARRAY));
+  // The members of a C++ class or a Fortran type may have initializers.
+  bool has_no_initializer = string_ends(directive->tree->file, ".c") ||
+                            (use->path == use->name->text && !object->shape.container);
+  bool is_numeric = (object->shape.is_number || object->attributes & IS_NUMBER) &&
+                    has_no_initializer && !object->shape.indirect;
+  bool is_scalar = is_pointer || object_is_scalar(use);
   const struct token *first = mention_first(directive->body, directive->end, use);
-  if (!first || !(is_number || is_pointer) || object->attributes & IS_ALLOCATABLE)
+  if (!first || !(is_numeric || is_pointer))
     return false;
   const struct reference *read = mention_read(first, use);
   const struct node *block = first->statement->parent;
-  if (!read && mention_role(first) == ROLE_WRITE && block->kind != NODE_CHOICE &&
+  if (is_scalar && !read && mention_role(first) == ROLE_WRITE && block->kind != NODE_CHOICE &&
       !mention_first(block->end, directive->end, use))
     return true;
   if (!read || may_be_set_in_earlier_round(directive, read) || plain_has_conditional(directive) ||
       !plain_tokens(directive->first, read->end)) {
     struct flow flow = flow_through(directive, use);
-    return !flow.old_read && !flow.opaque;
+    return is_scalar && !flow.old_read && !flow.opaque;
   }
   // A function need not use what it is given, and compilers take a loop's bounds from the original.
   bool is_argument = read->callee && !read->fortran && reference_is_whole(read);
@@ -76,7 +81,7 @@ static void review_lost(struct review review, struct reference *use, bool is_cop
   // The original of a thread's own number is often meant to stay 0.
   bool is_last = object_is_scalar(use) && !flow.old_read &&
                  (body != directive || !flow.read || !may_have_value(directive, use));
-  if (mention_read(next, use) && (is_total || is_last))
+  if (next && mention_read(next, use) && (is_total || is_last))
     review_report(review, KIND_LOST_VALUE, write,
                   "Line %d reads the original, which the construct does not change.", next->line);
   else if (is_total && (next ? mention_role(next) == ROLE_PASSED : outlives_function))

@@ -52,9 +52,10 @@ void review_report(struct review review, enum kind kind, const struct token *nam
 
 static void review_variables(struct review review) {
   const struct node *directive = review.directive, *executed = review.executed;
-  review.may_not_happen = directive != executed &&
-                          (!node_contains(executed, directive) || plain_has_conditional(executed) ||
-                           node_contains(executed, node_around(directive, NODE_CHOICE)));
+  review.may_not_happen |=
+      directive != executed &&
+      (!node_contains(executed, directive) || plain_has_conditional(executed) ||
+       node_contains(executed, node_around(directive, NODE_CHOICE)));
   SCOPED struct table names = {0};
   EACH_REFERENCE (use, directive->body, directive->end) {
     const struct reference *declaration = declaration_find(use->name);
@@ -85,10 +86,22 @@ static void review_within(struct review review, const struct node *scope) {
   }
 }
 
+static bool has_crashed_in(const struct run *run, const struct node *construct) {
+  LIST_EACH (crash, run->crashes)
+    if (LIST_FIND(frame, crash->site.stack, node_contains(construct, frame_statement(frame))))
+      return true;
+  return false;
+}
+
 static void review_region(struct pipeline *pipeline, const struct region *region) {
   const struct place *place = &region->place;
-  bool has_run = region->instrumented && (region->count || region->iterations);
-  struct tree *tree = has_run && place->line && place->module ? tree_open(place->file) : NULL;
+  const struct run *run = LIST_LAST(pipeline->result.runs);
+  // The record of a process that crashed lacks its latest regions.
+  bool has_run = region->count || region->iterations,
+       may_have_run = has_run || (region->uncertain && run->crashes.count);
+  struct tree *tree = may_have_run && region->instrumented && place->line && place->module
+                          ? tree_open(place->file)
+                          : NULL;
   struct binary *binary = tree ? binary_open(place->module) : NULL;
   const struct node *executed =
       directive_around(tree_directive_at(tree, place->line), OMP_CONCURRENT);
@@ -101,6 +114,7 @@ static void review_region(struct pipeline *pipeline, const struct region *region
   const struct symbol *symbol = binary_function_at(binary, frame.offset);
   struct review review = {pipeline, region, executed, executed,
                           .has_plugin = symbol && symbol->has_plugin};
+  review.may_not_happen = !has_run && !has_crashed_in(run, executed);
   review_within(review, executed);
   if (region->team_size)
     review_team_size(review);
@@ -110,7 +124,7 @@ static void review_region(struct pipeline *pipeline, const struct region *region
   LIST_EACH (loop, tree->directives) {
     review.directive = *loop;
     if (vouches_for_function ? node_around(*loop, NODE_FUNCTION) == function
-                             : *loop == executed && !region->count)
+                             : *loop == executed && has_run && !region->count)
       review_serial_loop(review);
   }
   tree->frame = NULL;
