@@ -1,6 +1,5 @@
 #include "finding.h"
 
-#include "finding_text.h"
 #include "record.h"
 #include "tsan/tsan.h"
 
@@ -56,38 +55,28 @@ struct finding *finding_begin(enum kind kind, const void *site, const void *othe
   return finding;
 }
 
-static void append(char *text, size_t size, const char *format, va_list arguments) {
+static void append(finding_text text, const char *format, va_list arguments) {
   size_t length = strlen(text);
-  vsnprintf(text + length, size - length, format, arguments);
+  vsnprintf(text + length, sizeof(finding_text) - length, format, arguments);
   for (char *at = text + length; *at; at++)
     if (*at == '\n' || *at == '\\') // the record would need them escaped
       *at = ' ';
 }
 
-#define APPEND_ARGUMENTS(text, format)                                                             \
-  do {                                                                                             \
-    va_list arguments;                                                                             \
-    va_start(arguments, format);                                                                   \
-    append(text, sizeof(text), format, arguments);                                                 \
-    va_end(arguments);                                                                             \
-  } while (0)
-
-void finding_detail(struct finding *finding, const char *format, ...) {
-  APPEND_ARGUMENTS(finding->detail, format);
-}
-
-void finding_cure(struct finding *finding, const char *format, ...) {
-  APPEND_ARGUMENTS(finding->cure, format);
-}
-
-void finding_variable(struct finding *finding, const char *format, ...) {
-  APPEND_ARGUMENTS(finding->variable, format);
+void finding_append(finding_text text, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  append(text, format, arguments);
+  va_end(arguments);
 }
 
 void finding_add_stack(struct finding *finding, int thread, const struct stack *stack,
                        const char *format, ...) {
-  char action[sizeof finding->stacks->action] = "";
-  APPEND_ARGUMENTS(action, format);
+  finding_text action = "";
+  va_list arguments;
+  va_start(arguments, format);
+  append(action, format, arguments);
+  va_end(arguments);
   struct finding_stack *entry = finding->stacks, *end = entry + finding->stack_count;
   while (entry < end && (strcmp(entry->action, action) != 0 || !stack_agrees(&entry->stack, stack)))
     entry++;

@@ -2,24 +2,21 @@
 // or else, with no command to read that, to standard error.
 #pragma once
 
-#include "abi/kinds.h"
-#include "elf/elf.h"
+#include "finding_text.h"
 
 #define FINDING_FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
 
 enum { FINDING_STATUS = 66, FINDING_NO_THREAD = -1 };
-
-struct finding;
 
 // NULL if a finding of this kind at these two sites, in either order, has been begun before. That
 // answer is cheap. Otherwise TSan sees nothing of the calling thread until finding_end.
 struct finding *finding_begin(enum kind kind, const void *site, const void *other_site);
 
 // Each call adds to the text so far.
-FINDING_FORMAT(2) void finding_detail(struct finding *finding, const char *format, ...);
-FINDING_FORMAT(2) void finding_cure(struct finding *finding, const char *format, ...);
-// The name of the variable that it is about, as in the source. Reports put it in the headline.
-FINDING_FORMAT(2) void finding_variable(struct finding *finding, const char *format, ...);
+FINDING_FORMAT(2) void finding_append(finding_text text, const char *format, ...);
+#define finding_detail(finding, ...) finding_append((finding)->detail, __VA_ARGS__)
+#define finding_cure(finding, ...) finding_append((finding)->cure, __VA_ARGS__)
+#define finding_variable(finding, ...) finding_append((finding)->variable, __VA_ARGS__)
 
 // These add a stack, with an OpenMP thread number and what that thread does there. Threads that do
 // the same in the same place share one. A site is a return address.

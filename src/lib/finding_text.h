@@ -6,14 +6,17 @@
 
 enum { FINDING_STACKS = 32, FINDING_THREADS = 1024 };
 
+typedef char finding_text[768];
+
 struct finding {
   enum kind kind;
   int saved_errno;
-  char detail[768], cure[768], variable[256];
+  finding_text detail, cure;
+  finding_text variable; // as the source names it; reports put it in the headline
   unsigned stack_count;
   struct finding_stack {
     bool threads[FINDING_THREADS];
-    char action[256];
+    finding_text action;
     struct stack stack;
     const struct module *modules[STACK_FRAMES]; // of its frames
   } stacks[FINDING_STACKS];

@@ -15,7 +15,7 @@ static int initialize(MAYBE_UNUSED(ompt_function_lookup_t lookup, int device, om
   pages_on_exhaustion = on_exhaustion;
   libc_start();
   hooks_find_runtime((const void *)(uintptr_t)lookup);
-  features_start(lookup);
+  features_start();
   if (!threads_start()) {
     status_stop(STOP_OUT_OF_MEMORY);
   } else if (!runtime_attach(lookup)) {

@@ -6,17 +6,16 @@ SECTION_DECLARE(const struct feature, archer_features);
 SECTION_DECLARE(const struct feature_state, archer_states);
 
 struct events listeners[MOST_LISTENERS + 1];
-ompt_function_lookup_t feature_lookup;
+ompt_get_task_info_t runtime_get_task_info;
 size_t record_sizes[RECORD_KINDS] = {
     [RECORD_THREAD] = sizeof(struct thread),         [RECORD_TEAM] = sizeof(struct team),
     [RECORD_MEMBER] = sizeof(struct member),         [RECORD_TASK] = sizeof(struct task),
     [RECORD_ACTIVATION] = sizeof(struct activation), [RECORD_LOCK] = sizeof(struct lock)};
 
-void features_start(ompt_function_lookup_t lookup) {
+void features_start(void) {
   typedef void (*listener)(void);
   enum { EVENTS = sizeof(struct events) / sizeof(listener) };
   unsigned counts[EVENTS] = {0};
-  feature_lookup = lookup;
   SECTION_EACH (const struct feature, feature, archer_features)
     if (feature->start)
       *feature->is_on = feature->start();

@@ -136,10 +136,10 @@ extern struct events listeners[];
   for (const struct events *listener = listeners; listener->event; listener++)                     \
   listener->event(__VA_ARGS__)
 
-// Finds the runtime's OMPT entry points. Valid from a feature's start on.
-extern ompt_function_lookup_t feature_lookup;
+// Valid from the first event on.
+extern ompt_get_task_info_t runtime_get_task_info;
 
-void features_start(ompt_function_lookup_t lookup);
+void features_start(void);
 
 struct feature_state {
   const int *is_on;

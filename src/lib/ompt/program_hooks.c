@@ -3,52 +3,44 @@
 #include "memory/access.h"
 #include "ompt/runtime.h"
 
-// Its allocators recycle memory unseen by TSan.
+// Its allocators recycle memory unseen by TSan. None takes more than four words, `a` to `d`.
 
-#define ALLOCATOR_HOOK(scope, name, parameters, arguments, bytes)                                  \
-  HOOK(scope, void *, name, parameters) {                                                          \
+#define ALLOCATOR_HOOK(scope, name, bytes)                                                         \
+  HOOK(scope, void *, name, (size_t a, size_t b, size_t c, size_t d)) {                            \
     accesses_hand_over(); /* it may free too */                                                    \
-    void *block = real_##name arguments;                                                           \
+    void *block = real_##name(a, b, c, d);                                                         \
     access_forget(block, bytes);                                                                   \
     return block;                                                                                  \
   }
 
-typedef uintptr_t handle;
-ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_alloc, (size_t size, handle a), (size, a), size)
-ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_calloc, (size_t n, size_t size, handle a), (n, size, a),
-               (n * size))
-ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_aligned_alloc, (size_t align, size_t size, handle a),
-               (align, size, a), size)
-ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_aligned_calloc, (size_t align, size_t n, size_t size, handle a),
-               (align, n, size, a), (n * size))
-ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_realloc, (void *old, size_t size, handle a, handle b),
-               (old, size, a, b), size)
-ALLOCATOR_HOOK(HOOK_PROGRAM, __kmpc_alloc, (int id, size_t size, handle a), (id, size, a), size)
-ALLOCATOR_HOOK(HOOK_PROGRAM, __kmpc_aligned_alloc, (int id, size_t align, size_t size, handle a),
-               (id, align, size, a), size)
-ALLOCATOR_HOOK(HOOK_PROGRAM, GOMP_alloc, (size_t align, size_t size, handle a), (align, size, a),
-               size)
-ALLOCATOR_HOOK(HOOK_PROGRAM, kmp_malloc, (size_t size), (size), size)
-ALLOCATOR_HOOK(HOOK_PROGRAM, kmp_calloc, (size_t n, size_t size), (n, size), (n * size))
-ALLOCATOR_HOOK(HOOK_PROGRAM, kmp_realloc, (void *old, size_t size), (old, size), size)
-ALLOCATOR_HOOK(HOOK_PROGRAM, kmp_aligned_malloc, (size_t size, size_t align), (size, align), size)
+ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_alloc, a)
+ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_calloc, (a * b))
+ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_aligned_alloc, b)
+ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_aligned_calloc, (b * c))
+ALLOCATOR_HOOK(HOOK_ALLOCATOR, omp_realloc, b)
+ALLOCATOR_HOOK(HOOK_PROGRAM, __kmpc_alloc, b)
+ALLOCATOR_HOOK(HOOK_PROGRAM, __kmpc_aligned_alloc, c)
+ALLOCATOR_HOOK(HOOK_PROGRAM, GOMP_alloc, b)
+ALLOCATOR_HOOK(HOOK_PROGRAM, kmp_malloc, a)
+ALLOCATOR_HOOK(HOOK_PROGRAM, kmp_calloc, (a * b))
+ALLOCATOR_HOOK(HOOK_PROGRAM, kmp_realloc, b)
+ALLOCATOR_HOOK(HOOK_PROGRAM, kmp_aligned_malloc, a)
 
-#define FREE_HOOK(scope, name, parameters, arguments)                                              \
-  HOOK(scope, void, name, parameters) {                                                            \
+#define FREE_HOOK(scope, name)                                                                     \
+  HOOK(scope, void, name, (size_t a, size_t b, size_t c)) {                                        \
     accesses_hand_over();                                                                          \
-    real_##name arguments;                                                                         \
+    real_##name(a, b, c);                                                                          \
   }
 
-FREE_HOOK(HOOK_ALLOCATOR, omp_free, (void *block, handle a), (block, a))
-FREE_HOOK(HOOK_PROGRAM, __kmpc_free, (int id, void *block, handle a), (id, block, a))
-FREE_HOOK(HOOK_PROGRAM, kmp_free, (void *block), (block))
+FREE_HOOK(HOOK_ALLOCATOR, omp_free)
+FREE_HOOK(HOOK_PROGRAM, __kmpc_free)
+FREE_HOOK(HOOK_PROGRAM, kmp_free)
 
 HOOK(HOOK_PROGRAM, void *, __kmpc_omp_task_alloc,
      (void *location, int id, int flags, size_t size, size_t shared_size, void *entry)) {
   void **task = real___kmpc_omp_task_alloc(location, id, flags, size, shared_size, entry);
-  struct thread *thread = __archer_this_thread;
-  if (thread && thread->running)
-    thread->running->allocation_site = __builtin_return_address(0);
+  if (thread_member(__archer_this_thread))
+    __archer_this_thread->running->allocation_site = __builtin_return_address(0);
   runtime_task_allocated(task, size, shared_size);
   return (void *)task;
 }
@@ -60,9 +52,8 @@ HOOK(HOOK_PROGRAM, void *, __kmpc_omp_task_alloc,
     tsan_ignore_begin();                                                                           \
     void *group = real_##name(location, id, worksharing, count, items);                            \
     tsan_ignore_end();                                                                             \
-    struct thread *thread = __archer_this_thread;                                                  \
-    if (thread && thread->running)                                                                 \
-      taskgroup_join_team_reduction(thread);                                                       \
+    if (thread_member(__archer_this_thread))                                                       \
+      taskgroup_join_team_reduction(__archer_this_thread);                                         \
     return group;                                                                                  \
   }
 

@@ -5,10 +5,10 @@ SECTION_DECLARE(const struct callback, archer_callbacks);
 struct runtime runtime;
 
 bool runtime_attach(ompt_function_lookup_t lookup) {
-  runtime.get_task_info = (ompt_get_task_info_t)lookup("ompt_get_task_info");
+  runtime_get_task_info = (ompt_get_task_info_t)lookup("ompt_get_task_info");
   runtime.get_task_memory = (ompt_get_task_memory_t)lookup("ompt_get_task_memory");
   ompt_set_callback_t set_callback = (ompt_set_callback_t)lookup("ompt_set_callback");
-  if (!set_callback || !runtime.get_task_info || !runtime.get_task_memory)
+  if (!set_callback || !runtime_get_task_info || !runtime.get_task_memory)
     return false;
   SECTION_EACH (const struct callback, callback, archer_callbacks) {
     bool raised = set_callback(callback->event, callback->function) == ompt_set_always;

@@ -5,7 +5,6 @@
 
 extern struct runtime {
   // Set once, before any callback.
-  ompt_get_task_info_t get_task_info;
   ompt_get_task_memory_t get_task_memory;
   void (*wait_for_tasks)(void); // may be NULL
   int lacks_dispatch;           // libomp 14 and 15 raise no such event

@@ -102,7 +102,7 @@ static void switch_tasks(struct thread *thread, struct task *prior, struct task 
 
 static void end_dependent_wait(void) {
   ompt_data_t *task_data = NULL;
-  runtime.get_task_info(0, NULL, &task_data, NULL, NULL, NULL);
+  runtime_get_task_info(0, NULL, &task_data, NULL, NULL, NULL);
   struct thread *thread = runtime_thread_in(task_data);
   if (thread && thread->running->waits_for == WAIT_DEPENDENCES) {
     task_wait_end(thread);

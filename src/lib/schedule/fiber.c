@@ -30,6 +30,7 @@ struct fiber {
   void *tsan;
   fiber_id id;
   bool is_busy;
+  uint64_t interval; /* in which it was last taken */
   enum asker asked[IDENTITIES];
 };
 
@@ -37,7 +38,7 @@ struct fiber {
 struct fibers {
   struct fiber *current; /* NULL until the thread first needs a fiber */
   struct fiber native, made[FIBERS_PER_THREAD];
-  unsigned made_count, turn, taken_since_barrier;
+  unsigned made_count, turn;
   struct clock clocks[IDENTITIES];
   const char *stack_low, *stack_high;
   fiber_id first_encountering; /* what opened the first region in which it was a worker */
@@ -53,7 +54,6 @@ struct switched {
 
 STATE(thread, struct fibers, fibers_of);
 STATE(activation, struct switched, switched_of);
-static ompt_get_task_info_t get_task_info;
 static atomic_int fibers_alive;
 static atomic_bool has_thread_locals;
 static _Atomic unsigned long long modules_approved;
@@ -130,21 +130,17 @@ static struct fiber *take(struct thread *thread, unsigned team_size) {
   bool has_its_share = fibers->made_count == FIBERS_PER_THREAD ||
                        (!option_tasking && fibers->made_count * team_size >= FIBERS_PER_TEAM);
   if (!has_its_share && fibers_alive + team_size < FIBERS_AND_MEMBERS) {
-    struct fiber *fiber = &fibers->made[fibers->made_count++];
     fibers_alive++;
-    fibers->taken_since_barrier++;
-    fiber->tsan = tsan_fiber_create("OpenMP task");
-    fiber->id = unique_number(thread);
-    return fiber;
+    fibers->made[fibers->made_count] =
+        (struct fiber){.tsan = tsan_fiber_create("OpenMP task"), .id = unique_number(thread)};
+    return &fibers->made[fibers->made_count++];
   }
-  struct fiber *fiber = NULL;
-  for (unsigned tried = 0; !fiber && tried < fibers->made_count; tried++) {
-    struct fiber *next = &fibers->made[fibers->turn++ % fibers->made_count];
-    fiber = next->is_busy ? NULL : next;
+  for (unsigned tried = 0; tried < fibers->made_count; tried++) {
+    struct fiber *fiber = &fibers->made[fibers->turn++ % fibers->made_count];
+    if (!fiber->is_busy)
+      return fiber;
   }
-  if (option_tasking && (!fiber || ++fibers->taken_since_barrier > fibers->made_count))
-    status_limit(LIMIT_FIBER_COUNT);
-  return fiber;
+  return NULL;
 }
 
 /* The runtime lends a worker to unordered teams in turn. It serves the first encountering thread's
@@ -162,7 +158,7 @@ static bool wants_fiber(struct fibers *fibers, const struct activation *activati
   }
   ompt_frame_t *frame = NULL;
   if (task->deferral == TASK_DEFERRABLE && !task->untied && !task->discarded)
-    get_task_info(0, NULL, NULL, &frame, NULL, NULL);
+    runtime_get_task_info(0, NULL, NULL, &frame, NULL, NULL);
   *stack_top = frame ? frame->exit_frame.ptr : NULL;
   return *stack_top;
 }
@@ -189,9 +185,14 @@ ON(activation_begin, struct thread *thread, struct activation *activation) {
   const char *here = __builtin_frame_address(0);
   bool is_on_stack = here > fibers->stack_low && here <= fibers->stack_high;
   struct fiber *fiber = is_on_stack ? take(thread, member->team_size) : NULL;
+  /* After a barrier everything so far is ordered, so reusing a fiber then loses nothing. */
+  uint64_t interval = table_hash(member->team_number, member->barriers - member->in_barrier);
+  if (option_tasking && is_on_stack && (!fiber || fiber->interval == interval))
+    status_limit(LIMIT_FIBER_COUNT);
   if (!fiber)
     return;
   switched->left = fibers->current;
+  fiber->interval = interval;
   fiber->is_busy = true;
   fiber->asked[BY_THREAD_NUMBER] = fiber->asked[BY_NATIVE_THREAD] = NOBODY;
   switch_to(thread, fiber);
@@ -211,8 +212,6 @@ ON(activation_begin, struct thread *thread, struct activation *activation) {
 ON(activation_end, struct thread *thread, struct activation *activation) {
   struct fibers *fibers = fibers_of(thread);
   const struct switched *switched = switched_of(activation);
-  if (activation->task->implicit && activation->member->team_size > 1)
-    fibers->taken_since_barrier = 0;
   if (!switched->left)
     return;
   fibers->current->is_busy = false;
@@ -220,12 +219,6 @@ ON(activation_end, struct thread *thread, struct activation *activation) {
   tsan_pop_frame(switched->region_frame);
   forget_shared_memory(fibers, switched->stack_top);
   switch_to(thread, switched->left);
-}
-
-/* After a barrier everything so far is ordered, so reusing a fiber loses nothing. */
-ON(stretch_begin, struct thread *thread, struct member *member, const void *site) {
-  if (member->barriers)
-    fibers_of(thread)->taken_since_barrier = 0;
 }
 
 /* TSan sleeps for a second at exit while it sees other threads, and a fiber is one. */
@@ -237,7 +230,6 @@ ON(thread_end, struct thread *thread) {
   for (; fibers->made_count; fibers_alive--)
     tsan_fiber_destroy(fibers->made[--fibers->made_count].tsan);
   fibers->current = NULL;
-  fibers->taken_since_barrier = 0;
 }
 
 static void note_asked(enum identity identity, enum asker asker, const void *caller) {
@@ -257,32 +249,24 @@ ON(mark, struct thread *thread, struct mark *mark) {
   note_asked(BY_NATIVE_THREAD, PROGRAM, NULL);
 }
 
-#define IDENTITY_HOOK(identity, asker, result, name, parameters, arguments)                        \
-  HOOK_IF(&feature_is_on, HOOK_PROGRAM, result, name, parameters) {                                \
+/* None of these takes more than five words, or returns more than one. */
+#define IDENTITY_HOOK(identity, asker, name)                                                       \
+  HOOK_IF(&feature_is_on, HOOK_PROGRAM, long, name, (long a, long b, long c, long d, long e)) {    \
     note_asked(identity, asker, __builtin_return_address(0));                                      \
-    return real_##name arguments;                                                                  \
+    return real_##name(a, b, c, d, e);                                                             \
   }
 
-IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, int, omp_get_thread_num, (void), ())
-IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, int, omp_get_thread_num_, (void), ())
-IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, int, omp_get_ancestor_thread_num, (int level), (level))
-IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, int, omp_get_ancestor_thread_num_, (int *level), (level))
-IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, void *, __kmpc_task_reduction_get_th_data,
-              (int id, void *group, void *item), (id, group, item))
-IDENTITY_HOOK(BY_NATIVE_THREAD, PROGRAM, void *, __kmpc_threadprivate_cached,
-              (void *location, int id, void *data, size_t size, void *cache),
-              (location, id, data, size, cache))
-IDENTITY_HOOK(BY_NATIVE_THREAD, ANY_CODE, pthread_t, pthread_self, (void), ())
-IDENTITY_HOOK(BY_NATIVE_THREAD, ANY_CODE, pid_t, gettid, (void), ())
-IDENTITY_HOOK(BY_NATIVE_THREAD, ANY_CODE, void *, pthread_getspecific, (pthread_key_t key), (key))
-IDENTITY_HOOK(BY_NATIVE_THREAD, ANY_CODE, int, pthread_setspecific,
-              (pthread_key_t key, const void *value), (key, value))
-
-HOOK_IF(&feature_is_on, HOOK_PROGRAM, void, GOMP_task_reduction_remap,
-        (size_t count, size_t originals, void *pointers)) {
-  note_asked(BY_THREAD_NUMBER, PROGRAM, NULL);
-  real_GOMP_task_reduction_remap(count, originals, pointers);
-}
+IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, omp_get_thread_num)
+IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, omp_get_thread_num_)
+IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, omp_get_ancestor_thread_num)
+IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, omp_get_ancestor_thread_num_)
+IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, __kmpc_task_reduction_get_th_data)
+IDENTITY_HOOK(BY_THREAD_NUMBER, PROGRAM, GOMP_task_reduction_remap)
+IDENTITY_HOOK(BY_NATIVE_THREAD, PROGRAM, __kmpc_threadprivate_cached)
+IDENTITY_HOOK(BY_NATIVE_THREAD, ANY_CODE, pthread_self)
+IDENTITY_HOOK(BY_NATIVE_THREAD, ANY_CODE, gettid)
+IDENTITY_HOOK(BY_NATIVE_THREAD, ANY_CODE, pthread_getspecific)
+IDENTITY_HOOK(BY_NATIVE_THREAD, ANY_CODE, pthread_setspecific)
 
 /* A library that is not instrumented can hand the program memory that it keeps for each thread. */
 HOOK_IF(&feature_is_on, HOOK_LIBC, void *, __tls_get_addr, (void *variable)) {
@@ -302,7 +286,6 @@ FEATURE_START {
     return false;
   if (option_tasking)
     budget_widen();
-  get_task_info = (ompt_get_task_info_t)feature_lookup("ompt_get_task_info");
   return fibers_in_use = true;
 }
 

@@ -7,13 +7,8 @@ OPTION(deadlock, 1, "report threads that wait for each other, and end the progra
 
 enum { ENOUGH_NANOSECONDS = 2 * 1000 * 1000, ENOUGH_SWITCHES = 16, ENOUGH_LOOKS = 2 };
 
-// Written by the watchdog.
-struct suspect {
-  bool is_suspect;
-  struct kernel_thread since;
-};
-
-STATE(thread, struct suspect, suspect_of);
+STATE(thread, bool, was_suspect);
+STATE(thread, struct kernel_thread, since_suspect);
 
 // The wait that says most about the cause: the kinds are in that order.
 static const struct thread *first_cause(void) {
@@ -110,7 +105,7 @@ static void end_program(void) {
 }
 
 static bool has_had_its_chance(const struct thread *thread) {
-  const struct kernel_thread *since = &suspect_of(thread)->since;
+  const struct kernel_thread *since = since_suspect(thread);
   struct kernel_thread now;
   kernel_thread_read(wait_of(thread)->tid, &now);
   return now.asleep || now.processor_time >= since->processor_time + ENOUGH_NANOSECONDS ||
@@ -128,8 +123,8 @@ ON(watch, void) {
   enum stuck_threads stuck = stuck_find();
   bool same = stuck != STUCK_NONE, confirmed = true;
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older) {
-    same &= suspect_of(thread)->is_suspect == is_suspect(thread, stuck);
-    suspect_of(thread)->is_suspect = is_suspect(thread, stuck);
+    same &= *was_suspect(thread) == is_suspect(thread, stuck);
+    *was_suspect(thread) = is_suspect(thread, stuck);
   }
   if (same && confirmations >= ENOUGH_LOOKS)
     end_program();
@@ -137,7 +132,7 @@ ON(watch, void) {
     if (is_suspect(thread, stuck) && same)
       confirmed &= has_had_its_chance(thread);
     else if (is_suspect(thread, stuck))
-      kernel_thread_read(wait_of(thread)->tid, &suspect_of(thread)->since);
+      kernel_thread_read(wait_of(thread)->tid, since_suspect(thread));
   }
   confirmations = same ? confirmations + confirmed : 0;
 }

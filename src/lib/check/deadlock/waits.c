@@ -143,15 +143,8 @@ static void set_doacross_site(const void *site) {
     lock_request(__archer_this_thread, site ? WAIT_DOACROSS : WAIT_NONE, 0, site);
 }
 
-HOOK_IF(&feature_is_on, HOOK_PROGRAM, void, __kmpc_doacross_wait,
-        (void *location, int id, void *vector)) {
-  set_doacross_site(__builtin_return_address(0));
-  real___kmpc_doacross_wait(location, id, vector);
-  set_doacross_site(NULL);
-}
-
 // gcc passes a word for each loop of the nest. Sixteen are passed on, however many there are.
-#define GCC_DOACROSS_HOOK(name)                                                                    \
+#define DOACROSS_HOOK(name)                                                                        \
   HOOK_IF(&feature_is_on, HOOK_PROGRAM, void, name,                                                \
           (long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k, \
            long l, long m, long n, long o, long p)) {                                              \
@@ -160,7 +153,8 @@ HOOK_IF(&feature_is_on, HOOK_PROGRAM, void, __kmpc_doacross_wait,
     set_doacross_site(NULL);                                                                       \
   }
 
-GCC_DOACROSS_HOOK(GOMP_doacross_wait)
-GCC_DOACROSS_HOOK(GOMP_doacross_ull_wait)
+DOACROSS_HOOK(__kmpc_doacross_wait)
+DOACROSS_HOOK(GOMP_doacross_wait)
+DOACROSS_HOOK(GOMP_doacross_ull_wait)
 
 FEATURE_IF(checks_wanted());

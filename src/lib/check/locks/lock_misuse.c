@@ -89,19 +89,6 @@ static const struct lock *usable_lock(const void *variable, struct call call) {
   return NULL;
 }
 
-// The record is read now and written soon. Fetched for writing, it moves between cores only once.
-static void fetch_record(const void *variable) {
-#if defined(__x86_64__)
-  const char *record = __archer_this_thread
-                           ? (const char *)*lock_cached(__archer_this_thread, (uintptr_t)variable)
-                           : NULL;
-  for (size_t at = 0; record && at < record_sizes[RECORD_LOCK]; at += CACHE_LINE)
-    __asm__("prefetchw %0" : : "m"(record[at]));
-#else
-  (void)variable;
-#endif
-}
-
 // These return whether to go on with the call.
 
 static bool check_use(const void *variable, struct call call) {
@@ -110,7 +97,6 @@ static bool check_use(const void *variable, struct call call) {
 }
 
 static bool check_set(const void *variable, struct call call) {
-  fetch_record(variable);
   const struct lock *lock = usable_lock(variable, call);
   const struct holder *holder = lock ? &lock->holder : NULL;
   if (holder && holder->owner > OWNER_UNCERTAIN && holder->thread == __archer_this_thread &&
