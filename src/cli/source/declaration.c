@@ -19,7 +19,8 @@ static const struct {
 
 static unsigned attributes_in(const struct token *at, const struct token *end, bool fortran) {
   unsigned attributes = 0;
-  for (; at < end; at = token_after(at))
+  // The arguments of a template say nothing of the class.
+  for (; at < end && !token_is(at, "<"); at = token_after(at))
     for (__typeof__(*c_words) *row = fortran ? fortran_words : c_words; row->words; row++)
       attributes |= token_in(at, row->words) ? row->attribute : 0;
   return attributes;

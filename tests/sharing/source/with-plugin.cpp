@@ -4,6 +4,7 @@
 // RUN: %exits 66 %explain --fixes fixes.patch -- ./app 2>report
 // RUN: FileCheck %s --implicit-check-not='report)' --implicit-check-not='reports)' <report
 // RUN: grep -F '+#pragma omp parallel for shared(scale)' fixes.patch
+#include <complex>
 #include <cstdio>
 #include <omp.h>
 #include <vector>
@@ -29,8 +30,19 @@ static void scale_all() {
     a[i] = scale * i;
 }
 
+// Each copy of a class is constructed.
+static void constructed() {
+  std::complex<double> phase;
+#pragma omp parallel for private(phase)
+  for (int i = 0; i < 8; i++) {
+    phase += 1.0;
+    a[i] = phase.imag();
+  }
+}
+
 int main() {
   scale_all();
+  constructed();
   Spot lowest{1e9};
   Far nearest;
   double total;
