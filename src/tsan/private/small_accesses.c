@@ -12,12 +12,18 @@ static _Thread_local struct partial_word {
 } __archer_partial_words[SITES] __attribute__((tls_model("initial-exec")));
 static _Thread_local unsigned __archer_evictions __attribute__((tls_model("initial-exec")));
 
+// The runtimes of gcc 11 and 12 count each access in their first word, and keep that count as of the
+// latest release in the second.
+static uint32_t time_of(const void *state) {
+  return sanitizer.known->has_slots ? state_word_of(state) : (uint32_t)((const uint64_t *)state)[1];
+}
+
 bool small_access_completes_word(const char *address, size_t size, const void *site) {
-  if (!sanitizer.known)
+  if (!sanitizer.known || !tsan_has_fibers())
     return false;
   const void *state = tsan_fiber_current();
   struct partial_word now = {site, (uintptr_t)address / 8,
-                             state_word_of(state) + (uint32_t)(uintptr_t)state,
+                             time_of(state) + (uint32_t)(uintptr_t)state,
                              ((1U << size) - 1) << (uintptr_t)address % 8};
   struct partial_word *words = __archer_partial_words, *known = words;
   while (known < words + SITES && known->site != site)
