@@ -111,10 +111,10 @@ static enum role role_of(struct reference *use) {
   enum role role = token_in(use->first - 1 - is_address, "( , =") && token_in(use->end, ", )")
                        ? role_of_argument(use)
                        : ROLE_READ;
-  bool is_input = fortran
-                      ? token_is(use->statement->first, "read") || token_is(use->first - 1, "=>") ||
-                            token_in(use->first - 2, "iostat iomsg")
-                      : token_is(use->first - 1, ">>") && node_find(use->statement, "cin");
+  bool is_input =
+      fortran ? token_is(use->statement->first, "read") || token_is(use->first - 1, "=>") ||
+                    (token_is(use->first - 1, "=") && token_in(use->first - 2, "iostat iomsg"))
+              : token_is(use->first - 1, ">>") && node_find(use->statement, "cin");
   return is_address || is_input ? ROLE_PASSED : role;
 }
 

@@ -9,7 +9,7 @@
 
 static double a[64];
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv __attribute__((unused))) {
   double scale = 2, sum = 1, count = 1, last = 2, t;
 #pragma omp parallel for private(t, scale)
   for (int i = 0; i < 64; i++) {

@@ -32,7 +32,7 @@ static void correct(int *row, int count) {
   int parts = omp_get_max_threads(), room = N / 2 / parts;
 #pragma omp parallel
   {
-    int *scratch = row + omp_get_thread_num() * room;
+    int *scratch = row + (long)omp_get_thread_num() * room;
 #pragma omp for
     for (int i = 0; i < N; i++)
       *scratch = i;
@@ -56,7 +56,7 @@ static void forgotten(void) {
     a[i]--;
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv __attribute__((unused))) {
   if (argc > 1) {
     orphaned();
     forgotten();

@@ -54,7 +54,7 @@ int main() {
   for (int i = 0; i < 8; i++) {
     lowest.cost = i < lowest.cost ? i : lowest.cost;
     nearest.cost = i < nearest.cost ? i : nearest.cost;
-    total += i;
+    total += i; // NOLINT(clang-analyzer-core.uninitialized.Assign)
   }
   std::printf("%g\n", total);
   // CHECK-DAG: too short for the team on `hits` (1 report)
