@@ -10,7 +10,7 @@
 // Any change below the header needs a new version. The header itself never changes, so that a
 // reader can step over the records of another version.
 enum { FACTS_VERSION = 1 };
-enum fact_kind { FACT_SITE, FACT_CONSTRUCT, FACT_VARIABLE, FACT_ACCESS };
+enum fact_kind { FACT_SITE, FACT_VARIABLE, FACT_ACCESS };
 struct __attribute__((packed)) fact_header {
   uint32_t size; // Of the whole record.
   uint8_t version, kind;
@@ -29,14 +29,6 @@ struct __attribute__((packed)) site_record {
 struct __attribute__((packed)) fact_place {
   uint64_t source;
   uint32_t line;
-};
-
-// A combined construct has one record, that of its innermost part. The string is empty.
-enum construct_kind { CONSTRUCT_PARALLEL, CONSTRUCT_TEAMS, CONSTRUCT_TASK, CONSTRUCT_LOOP };
-struct __attribute__((packed)) construct_record {
-  struct fact_place place; // Of the directive.
-  uint32_t last_line;
-  uint8_t kind;
 };
 
 // What may happen in one run of a construct's body: an iteration, a task, or a thread's part of a
@@ -67,7 +59,8 @@ enum accumulation {
 
 // A variable that is declared outside a construct and used in it. The string is its name.
 struct __attribute__((packed)) variable_record {
-  struct fact_place place; // Of the construct.
+  struct fact_place
+      place; // Of the directive. A combined construct is described as its innermost part.
   uint16_t flags;
   uint8_t accumulation; // The one operation that all of its uses there belong to.
 };

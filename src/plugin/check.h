@@ -4,9 +4,12 @@
 
 #include "llvm.h"
 
-#include <vector>
-
 namespace archer {
+
+// The calling thread's view, as it is at one point of the code; see abi/link.h.
+struct View {
+  Value *isChecked, *slots, *slotMask;
+};
 
 // `count` pieces of `size` bytes, `stride` bytes apart. All three are 64-bit integers.
 struct Check {
@@ -15,6 +18,7 @@ struct Check {
   Value *address, *size, *count, *stride;
   Align alignment;
   bool writes;
+  View view = {}; // That which chose the checked version of the code; zeros if it has no other.
   bool dropped = false;
 
   bool isOnePiece() const {

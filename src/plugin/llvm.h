@@ -21,7 +21,6 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -62,4 +61,23 @@ using namespace llvm;
 inline StringRef calleeName(const Value *value) {
   auto *call = dyn_cast<CallBase>(value);
   return call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
+}
+
+inline bool startsWithAny(StringRef name, ArrayRef<StringRef> prefixes) {
+  return any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
+}
+
+// A load of the plugin's own, which nothing is to check.
+inline LoadInst *loadUnchecked(IRBuilder<> &builder, Type *type, Value *address,
+                               size_t offset = 0) {
+  address = offset ? builder.CreateConstGEP1_64(builder.getInt8Ty(), address, offset) : address;
+  LoadInst *value = builder.CreateAlignedLoad(type, address, Align(1));
+  value->setNoSanitizeMetadata();
+  return value;
+}
+
+// Emits `if (condition) {}` for a rare case, and returns the end of its body.
+inline Instruction *emitRarely(Value *condition, Instruction *before) {
+  MDNode *weights = MDBuilder(before->getContext()).createBranchWeights(1, 1 << 20);
+  return SplitBlockAndInsertIfThen(condition, before, false, weights);
 }

@@ -22,7 +22,7 @@ void markUnsetOriginals(Module &module, Constructs &constructs);
 // lanes.cpp: has each access of a `simd` loop leave a mark.
 void markLanes(Function &function);
 // iterations.cpp: then gives worksharing loops a copy that leaves marks.
-void markIterations(Function &function, const TargetLibraryInfo &library);
+void markIterations(Function &function);
 
 // copyin.cpp: has flang's `copyin` spare the primary thread's copy, which the others are reading.
 void skipSelfCopies(Module &module);
@@ -33,50 +33,52 @@ void keepStatics(Module &module);
 // throw. All of its accesses have one clock, and whether the thread is checked cannot change in it.
 class SyncFree {
 public:
-  using LibraryInfo = function_ref<const TargetLibraryInfo &(Function &)>;
-  SyncFree(Module &module, LibraryInfo libraryInfo);
-  bool is(const Function &function) const { return functions.contains(&function); }
-  bool is(const Instruction &instruction) const;
-  bool is(const Loop &loop) const;
+  explicit SyncFree(Module &module);
+  bool is(const Function &function) const { return levels.lookup(&function) != Synchronizes; }
+  bool is(const Loop &loop) const { return levelOf(loop.blocks()) != Synchronizes; }
   // Atomic and volatile accesses let threads take turns. A check that moved past one might come at
   // the same moment as the other thread's, and then TSan can miss their race.
-  bool letsChecksPass(const Instruction &instruction) const;
-  bool letsChecksPass(const Loop &loop) const;
+  bool letsChecksPass(const Instruction &each) const { return levelOf(each) == LetsChecksPass; }
+  bool letsChecksPass(const Loop &loop) const { return levelOf(loop.blocks()) == LetsChecksPass; }
 
 private:
-  DenseSet<const Function *> functions, passable;
+  enum Level { Synchronizes, HoldsChecks, LetsChecksPass };
+  Level levelOf(const Instruction &instruction) const;
+  template <typename Blocks> Level levelOf(const Blocks &blocks) const {
+    Level level = LetsChecksPass;
+    for (const BasicBlock *block : blocks)
+      for (const Instruction &instruction : *block)
+        level = std::min(level, levelOf(instruction));
+    return level;
+  }
+
+  DenseMap<const Function *, Level> levels;
 };
 
 // private.cpp: memory that no other thread can reach.
 class Private {
 public:
-  explicit Private(Module &module);
+  explicit Private(Function &function);
   bool is(const Value *address) const;
 
 private:
   DenseSet<const Value *> objects;
 };
 
-// emit/link.cpp: the calling thread's view, as it is at one point of the code.
-struct View {
-  Value *isChecked, *slots, *slotMask;
-};
-View emitView(Instruction *before);
-
 // clones.cpp: gives synchronization-free functions and loops a copy with no checks, for threads that need none.
 struct Clones {
   bool ofWholeFunction = false;
   bool isLeaf = false; // a function that calls no checked code, and so need not enter TSan's stack
   DenseSet<const BasicBlock *> unchecked;
-  // The blocks that only a checked thread enters, and the first block of their function or loop.
-  DenseMap<const BasicBlock *, BasicBlock *> checkedEntry;
-  DenseMap<const BasicBlock *, View> viewAtEntry;
+  DenseMap<const BasicBlock *, View> checked; // The blocks that they copy.
 };
 Clones makeClones(Function &function, const SyncFree &syncFree);
-// Emits `if (condition) {}` in checked code, and returns the end of its body.
-Instruction *emitUnlikely(Value *condition, Instruction *before, Clones &clones);
 
-// runtimes.cpp: whether a call changes the std::string that is its first argument.
+// runtimes.cpp: whether LLVM knows the function by its name and type.
+bool isStandard(const Function &function);
+// Such as sqrt, which writes errno and so is not known to leave memory alone.
+bool isArithmetic(const Function &function);
+// Whether a call changes the std::string that is its first argument.
 bool changesString(const CallBase &call);
 // Whether it may copy or allocate for its caller, and returns normally.
 bool needsRuntimeFrame(const CallBase &call);
@@ -91,13 +93,11 @@ struct Analyses {
   LoopInfo &loops;
   ScalarEvolution &evolution;
   const SyncFree &syncFree;
-  Clones &clones;
+  const Clones &clones;
 };
 
 // Whether the loop, which may be null, can be checked before it begins or after it ends.
 bool checksMayLeave(const Loop *loop, const Analyses &analyses);
-// The start of each block to which the checked version of a loop, and nothing else, leads.
-SmallVector<Instruction *, 2> exitsOf(Loop &loop, const Analyses &analyses);
 
 // redundant.cpp: drops the checks that another implies.
 void dropReadsBeforeWrites(Checks &checks);
@@ -113,17 +113,18 @@ void hoistRanges(Checks &checks, const Analyses &analyses);
 // analyses are of no use afterwards.
 void gatherSpans(Checks &checks, Analyses &analyses);
 
-// emit/link.cpp. Tests inline whether the thread has touched these bytes at the check's address,
-// and returns where the call belongs.
-Instruction *unlessInView(const Check &check, uint64_t bytes, Instruction *before,
-                          const View &view);
+// emit/link.cpp: the code that reads the module's link.
+View emitView(Instruction *before);
+// Tests whether the thread has touched these bytes at the check's address, and returns where the
+// call belongs.
+Instruction *unlessInView(const Check &check, uint64_t bytes, Instruction *before);
 Value *emitLinkFunction(IRBuilder<> &builder, size_t offset);
 void emitMarkCall(CallInst &mark);
 // Tells the library that all of this unit's accesses come to it.
 void emitUnitCount(Module &module);
 
 // emit/calls.cpp: the calls of the library and of TSan.
-void emitChecks(Checks &checks, const SyncFree &syncFree, Clones &clones);
+void emitChecks(Checks &checks, const SyncFree &syncFree, const Clones &clones);
 void emitCheck(const Check &check, Instruction *before, const Clones &clones);
 void emitSanitizerCopy(Instruction &copyOrFill);
 void emitRuntimeFrame(CallBase &call);

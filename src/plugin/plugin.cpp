@@ -41,11 +41,9 @@ void keepLoopsScalar(Function &function, const Clones &clones) {
 
 // What was inferred of the function's effects no longer holds.
 void forgetEffects(Function &function) {
-  AttributeMask effects;
-  for (auto kind : {Attribute::Memory, Attribute::NoSync, Attribute::Speculatable})
-    effects.addAttribute(kind);
-  function.removeFnAttrs(effects);
-  function.removeFnAttr(Attribute::SanitizeThread);
+  for (auto kind :
+       {Attribute::Memory, Attribute::NoSync, Attribute::Speculatable, Attribute::SanitizeThread})
+    function.removeFnAttr(kind);
 }
 
 // A thread-local variable can lead a task to any memory that its thread owns.
@@ -62,9 +60,9 @@ void markThreadLocals(Function &function) {
     addMark(builder, MarkRole::Passive, archer::bytesOf(mark_site{MARK_THREAD_LOCAL, false}));
 }
 
-void instrument(Function &function, const SyncFree &syncFree, const Private &unshared,
-                TargetLibraryInfo &library) {
+void instrument(Function &function, const SyncFree &syncFree, TargetLibraryInfo &library) {
   removeUnreachableBlocks(function);
+  Private unshared(function);
   markThreadLocals(function);
   hideOutputLocks(function);
   Clones clones = makeClones(function, syncFree);
@@ -92,6 +90,8 @@ void instrument(Function &function, const SyncFree &syncFree, const Private &uns
     }
   }
   erase_if(checks, [&](const Check &check) { return unshared.is(check.address); });
+  for (Check &check : checks)
+    check.view = clones.checked.lookup(check.before->getParent());
   dropReadsBeforeWrites(checks);
   if (!function.hasOptNone()) {
     AssumptionCache assumptions(function);
@@ -108,12 +108,9 @@ void instrument(Function &function, const SyncFree &syncFree, const Private &uns
     emitRuntimeFrame(*call);
   if (clones.ofWholeFunction && !hasAtomics)
     emitFrame(function, clones);
-  SmallVector<CallInst *> marks;
-  for (Instruction &instruction : instructions(function))
-    if (isMark(instruction))
-      marks.push_back(cast<CallInst>(&instruction));
-  for (CallInst *mark : marks)
-    emitMarkCall(*mark);
+  for (Instruction *each : to_vector(make_pointer_range(instructions(function))))
+    if (isMark(*each))
+      emitMarkCall(cast<CallInst>(*each));
   keepLoopsScalar(function, clones);
 }
 
@@ -140,13 +137,9 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
     if (!wasValid)
       erase_if(functions, [](const Function *function) { return verifyFunction(*function); });
     auto &ofFunctions = manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
-    auto library = [&](Function &function) -> TargetLibraryInfo & {
-      return ofFunctions.getResult<TargetLibraryAnalysis>(function);
-    };
-    SyncFree syncFree(module, library);
-    Private unshared(module);
+    SyncFree syncFree(module);
     for (Function *function : functions) {
-      instrument(*function, syncFree, unshared, library(*function));
+      instrument(*function, syncFree, ofFunctions.getResult<TargetLibraryAnalysis>(*function));
       recordSites(*function);
       forgetEffects(*function);
     }
@@ -178,7 +171,7 @@ void placeRegions(const Constructs &constructs) {
 struct DescribePass : PassInfoMixin<DescribePass> {
   static bool isRequired() { return true; }
 
-  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &manager) {
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     // When flang's IR comes to clang it is optimized, and has been described.
     bool isSecondPass = StringRef(module.getModuleInlineAsm()).contains(FACTS_SECTION) ||
                         (isFromFlang(module) && !runsInFlang());
@@ -194,10 +187,9 @@ struct DescribePass : PassInfoMixin<DescribePass> {
         markUnsetOriginals(module, constructs);
       }
     }
-    auto &ofFunctions = manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
     for (Function &function : make_filter_range(module, isSanitized)) {
       markLanes(function);
-      markIterations(function, ofFunctions.getResult<TargetLibraryAnalysis>(function));
+      markIterations(function);
     }
     skipSelfCopies(module);
     keepStatics(module);

@@ -1,9 +1,9 @@
 // same-races.test shows that these transformations lose nothing, and this that they happen.
 // RUN: %ir -fno-vectorize -fno-unroll-loops %s | FileCheck %s --implicit-check-not='call void @__archer_{{read|write}}.local'
 
-// The read behind is checked only where the one ahead never comes: 16 bytes.
+// The read behind is checked only where the one ahead never comes: two elements.
 // CHECK-LABEL: @stencil(
-// CHECK-DAG: call i64 @llvm.umin.i64(i64 %{{.*}}, i64 16)
+// CHECK-DAG: call i64 @llvm.umin.i64(i64 %{{.*}}, i64 2)
 // CHECK-DAG: call void @__archer_read.local(
 // CHECK-DAG: call void @__archer_read.local(
 // CHECK-DAG: call void @__archer_write.local(
@@ -50,13 +50,8 @@ int repeated(const int *value, char *may_alias) {
 }
 
 // CHECK-LABEL: @only_locals(
-// CHECK-LABEL: define internal {{.*}} @fill(
-__attribute__((noinline)) static void fill(double *to, long index) {
-  to[index] = 1;
-}
-
 double only_locals(long index) {
   double local[8] = {0};
-  fill(local, index);
+  local[index] = 1;
   return local[3];
 }

@@ -37,7 +37,7 @@ bool isInText(const Construct &construct, const Instruction &instruction) {
 // thread of a region may be meant to see what another has written with a second statement.
 SmallVector<const Instruction *> freshStarts(const Construct &construct, bool hasOneWrite) {
   SmallVector<const Instruction *> starts = {&construct.entry->front()};
-  if (construct.kind == CONSTRUCT_LOOP || hasOneWrite)
+  if (construct.exit || hasOneWrite)
     return starts;
   for (const Instruction &instruction : instructions(construct.function)) {
     StringRef name = calleeName(&instruction);
@@ -88,6 +88,13 @@ SmallVector<Declaration> declarationsIn(Function &function) {
   return declarations;
 }
 
+const DIVariable *debugVariableOf(const GlobalVariable &global) {
+  SmallVector<DIGlobalVariableExpression *, 1> described;
+  global.getDebugInfo(described);
+  bool isWhole = described.size() == 1 && !described[0]->getExpression()->getNumElements();
+  return isWhole ? described[0]->getVariable() : nullptr;
+}
+
 const DIType *plainType(const DIType *type) {
   while (auto *derived = dyn_cast_or_null<DIDerivedType>(type)) {
     if (derived->getSizeInBits() || derived->getTag() == dwarf::DW_TAG_reference_type)
@@ -122,10 +129,7 @@ void Constructs::addRegions(Function &function) {
     Function *body = call ? bodyStartedBy(*call) : nullptr;
     if (!body || !body->getSubprogram())
       continue;
-    construct_kind kind = calleeName(call).contains("task")    ? CONSTRUCT_TASK
-                          : calleeName(call).contains("teams") ? CONSTRUCT_TEAMS
-                                                               : CONSTRUCT_PARALLEL;
-    Construct region = {kind, body, call, &body->getEntryBlock()};
+    Construct region = {body, call, &body->getEntryBlock()};
     for (const BasicBlock &block : *body)
       region.blocks.insert(&block);
     add(std::move(region), body->getSubprogram()->getFile(), lineOfDirective(*call));
@@ -156,8 +160,7 @@ void Constructs::addLoops(Function &function, ArrayRef<Declaration> declarations
     if (!latches.contains(latch) || succ_size(test) != 2)
       continue;
     const Instruction *branch = test->getTerminator();
-    Construct each = {CONSTRUCT_LOOP, &function, nullptr, branch->getSuccessor(0),
-                      branch->getSuccessor(1)};
+    Construct each = {&function, nullptr, branch->getSuccessor(0), branch->getSuccessor(1)};
     SmallVector<BasicBlock *> blocks;
     dominators.getDescendants(each.entry, blocks);
     each.blocks.insert(blocks.begin(), blocks.end());
@@ -232,7 +235,7 @@ void Constructs::judge(const Construct &construct, ConstructVariable &variable,
 void Constructs::trace(const Declaration &declaration, const AddressUses &uses,
                        SmallVectorImpl<Step> &steps) {
   for (const Value *address : uses.addresses)
-    names[address] = declaration.debug->getName();
+    declared[address] = declaration;
   MapVector<Construct *, SmallVector<const AddressUse *>> users;
   for (const AddressUse &use : uses.list)
     for (Construct *construct : byFunction.lookup(use.at->getFunction()))
@@ -267,8 +270,10 @@ StringRef Constructs::rootName(const Value *pointer) const {
     auto *call = dyn_cast<CallBase>(pointer);
     bool isMethod = call && calleeName(call).starts_with("_ZN") && !call->arg_empty() &&
                     call->getArgOperand(0)->getType()->isPointerTy();
-    if (!names.lookup(pointer).empty() || !(isMethod || isa<LoadInst>(pointer)))
-      return names.lookup(pointer);
+    const DIVariable *variable = declaredAt(pointer).debug;
+    StringRef name = variable ? variable->getName() : "";
+    if (!name.empty() || !(isMethod || isa<LoadInst>(pointer)))
+      return name;
     pointer = cast<Instruction>(pointer)->getOperand(0);
   }
 }
@@ -285,22 +290,18 @@ Constructs::Constructs(Module &module) : finder(isFromFlang(module)) {
           return calleeName(&each).starts_with("__omp_offloading");
         });
     for (const Declaration &declaration : declarations) {
-      names[declaration.address] = declaration.debug->getName();
+      declared[declaration.address] = declaration;
       if (startsConstruct && !isReference(declaration.debug) &&
           !declaration.debug->getName().starts_with("."))
         variables.push_back(declaration);
     }
   }
-  for (GlobalVariable &global : module.globals()) {
-    SmallVector<DIGlobalVariableExpression *, 1> described;
-    global.getDebugInfo(described);
-    if (described.size() != 1 || described[0]->getExpression()->getNumElements())
-      continue;
-    const DIVariable *debug = described[0]->getVariable();
-    names[&global] = debug->getName();
-    if (!constructs.empty() && !global.isConstant() && !isReference(debug))
-      variables.push_back({debug, &global, sizeOfType(debug)});
-  }
+  for (GlobalVariable &global : module.globals())
+    if (const DIVariable *debug = debugVariableOf(global)) {
+      declared[&global] = {debug, &global, sizeOfType(debug)};
+      if (!constructs.empty() && !global.isConstant() && !isReference(debug))
+        variables.push_back(declared[&global]);
+    }
   SmallVector<Step> steps;
   for (const Declaration &declaration : variables)
     trace(declaration, finder.of(declaration.address), steps);

@@ -95,6 +95,9 @@ struct Declaration {
   uint64_t size;  // In bytes; UINT64_MAX if that is not constant.
 };
 
+// Null unless the debug information describes all of a global as one variable.
+const DIVariable *debugVariableOf(const GlobalVariable &global);
+
 // Visits what the debug information says of the addresses of a function's variables.
 using DeclarationVisitor =
     function_ref<void(const DILocalVariable *, Value *, const DIExpression *)>;
@@ -112,7 +115,6 @@ struct ConstructVariable {
 
 // A combined construct is several, with one line.
 struct Construct {
-  construct_kind kind;
   Function *function; // The one that holds its body.
   CallBase *start;    // The call that forks the team or allocates the task; null for a loop.
   // For a loop (`for`, `distribute`, `taskloop`, `simd`), the body is that of one iteration.
@@ -137,6 +139,8 @@ public:
   // The region or task whose body is this function; or null.
   const Construct *outlinedAs(const Function &function) const;
   const AddressUses &usesOf(Value *address) { return finder.of(address); }
+  // The variable that has this address, in its function or in a construct within that; or zeros.
+  Declaration declaredAt(const Value *address) const { return declared.lookup(address); }
   // The name of the variable from which an address is reached, through members, elements, pointers
   // and calls such as `operator[]`; or empty.
   StringRef rootName(const Value *pointer) const;
@@ -156,7 +160,7 @@ private:
 
   std::deque<Construct> constructs;
   DenseMap<const Function *, SmallVector<Construct *>> byFunction;
-  DenseMap<const Value *, StringRef> names;
+  DenseMap<const Value *, Declaration> declared;
   UseFinder finder;
 };
 

@@ -15,8 +15,7 @@ enum { MostInstructions = 2500, LargestInlinedVariable = 256 };
 bool dealsFreely(const Instruction &instruction) {
   enum { Schedule = 2, Modifiers = 3 << 29, Static = 34, Dynamic = 35, Guided = 36 };
   StringRef name = calleeName(&instruction);
-  bool deals =
-      name.starts_with("__kmpc_for_static_init") || name.starts_with("__kmpc_dispatch_init");
+  bool deals = startsWithAny(name, {"__kmpc_for_static_init", "__kmpc_dispatch_init"});
   auto *schedule = deals ? dyn_cast<ConstantInt>(instruction.getOperand(Schedule)) : nullptr;
   return schedule && is_contained({Static, Dynamic, Guided}, schedule->getZExtValue() & ~Modifiers);
 }
@@ -192,7 +191,7 @@ bool hasConstantCount(const CallBase &init) {
   });
 }
 
-void markLoop(const WorksharingLoop &loop, CallBase &init, const TargetLibraryInfo &library) {
+void markLoop(const WorksharingLoop &loop, CallBase &init) {
   SmallVector<AllocaInst *> variables;
   BasicBlock *gate = addCopy(loop, variables);
   auto *choice = cast<BranchInst>(gate->getTerminator());
@@ -210,7 +209,7 @@ void markLoop(const WorksharingLoop &loop, CallBase &init, const TargetLibraryIn
   test = test->getSingleSuccessor() ? test->getSingleSuccessor() : test;
   const Loop *body = loops.getLoopFor(gate);
   if (body && body->getHeader() == gate) {
-    Uniformity uniformity(loop, *body, test, dominators, library);
+    Uniformity uniformity(loop, *body, test, dominators);
     if (markAccesses(uniformity, *body)) {
       IRBuilder<> builder(choice);
       builder.SetCurrentDebugLocation(init.getDebugLoc());
@@ -231,7 +230,7 @@ void markLoop(const WorksharingLoop &loop, CallBase &init, const TargetLibraryIn
 
 } // namespace
 
-void markIterations(Function &function, const TargetLibraryInfo &library) {
+void markIterations(Function &function) {
   SmallVector<WeakVH> inits;
   for (Instruction &instruction : instructions(function)) {
     if (isMark(instruction, MARK_ITERATION))
@@ -245,7 +244,7 @@ void markIterations(Function &function, const TargetLibraryInfo &library) {
     auto loop =
         lowerBound ? findLoop(*lowerBound, LoopInfo(DominatorTree(function))) : std::nullopt;
     if (loop && isCopyable(*loop))
-      markLoop(*loop, *init, library);
+      markLoop(*loop, *init);
   }
 }
 

@@ -41,13 +41,6 @@ unsigned safeLength(const Loop &loop) {
   return std::min<unsigned>(width, LANES_MOST);
 }
 
-template <typename Test> bool callsAny(const BasicBlock &block, Test test) {
-  return any_of(block, [&](const Instruction &instruction) {
-    auto *call = dyn_cast<CallBase>(&instruction);
-    return call && call->getCalledFunction() && test(call->getCalledFunction()->getName());
-  });
-}
-
 // Memory that each lane has for itself is recognized by lying in the function's frame. It lies
 // elsewhere in a task, under `allocate`, inside a private object, and if the loop allocates it.
 bool hasPrivateHeapMemory(const Loop &loop, const Declarations &declarations) {
@@ -58,22 +51,18 @@ bool hasPrivateHeapMemory(const Loop &loop, const Declarations &declarations) {
         (declaration->isArtificial() && (isObject || !variable)))
       return true;
   }
-  return any_of(loop.blocks(), [](const BasicBlock *block) {
-    return callsAny(*block, [](StringRef name) {
-      return name.contains("free") || name.starts_with("_Zd") || name.ends_with("D1Ev") ||
-             name.ends_with("D2Ev");
-    });
-  });
+  auto frees = [](const Instruction &each) {
+    StringRef name = calleeName(&each);
+    return name.contains("free") || name.starts_with("_Zd") || name.ends_with("D1Ev") ||
+           name.ends_with("D2Ev");
+  };
+  return any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, frees); });
 }
 
 // flang does not mark its private copies, so any block that the function allocates may be one.
-bool allocates(const Function &function) {
-  return any_of(function, [](const BasicBlock &block) {
-    return callsAny(block, [](StringRef name) {
-      return name.contains_insensitive("alloc") || name.starts_with("_FortranAAssign") ||
-             name.starts_with("_FortranAInitialize");
-    });
-  });
+bool allocates(const Instruction &instruction) {
+  return calleeName(&instruction).contains_insensitive("alloc") ||
+         startsWithAny(calleeName(&instruction), {"_FortranAAssign", "_FortranAInitialize"});
 }
 
 bool isExamined(const Value *address, const Value *object, const Loop &loop, bool isFortran,
@@ -143,7 +132,7 @@ void markLanes(Function &function) {
     if (counter && loop->getLoopPreheader() && safeLength(*loop) > 1 &&
         count_if(loop->getLoopsInPreorder(), isSimd) == 1 &&
         !hasPrivateHeapMemory(*loop, declarations) &&
-        !(isa<PHINode>(counter) && allocates(function)))
+        !(isa<PHINode>(counter) && any_of(instructions(function), allocates)))
       markLoop(*loop, loops, *counter, declarations);
     // flang would warn that it cannot vectorize the loop. clang is still free to, in the unchecked clone.
     if (isa_and_nonnull<PHINode>(counter))

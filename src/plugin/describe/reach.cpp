@@ -2,6 +2,7 @@
 // also be reached from the functions that the construct calls, and through any pointer that
 // another file has made.
 #include "describe/constructs.h"
+#include "passes.h"
 
 namespace archer {
 namespace {
@@ -10,12 +11,9 @@ constexpr size_t MostCallees = 200;
 
 // Whether a function that is defined elsewhere is known to run none of the program's code.
 bool staysInLibrary(const Function &callee) {
-  static constexpr StringLiteral Mathematics[] = {"sqrt", "cbrt", "exp",  "log",   "log10", "pow",
-                                                  "sin",  "cos",  "tan",  "atan",  "atan2", "tanh",
-                                                  "fmod", "abs",  "labs", "printf"};
-  StringRef name = callee.getName();
-  return callee.isIntrinsic() || name.starts_with("omp_") || name.starts_with("__kmpc_") ||
-         is_contained(Mathematics, name) || is_contained(Mathematics, name.rtrim('f'));
+  return callee.isIntrinsic() || isArithmetic(callee) ||
+         startsWithAny(callee.getName(), {"omp_", "__kmpc_"}) ||
+         is_contained<StringRef>({"abs", "labs", "printf"}, callee.getName());
 }
 
 bool isThroughUnknownPointer(const Construct &construct, const Instruction &access) {

@@ -18,10 +18,6 @@ StringRef methodOfString(const CallBase &call) {
   return matches && call.arg_size() ? name : "";
 }
 
-bool startsWithAny(StringRef name, ArrayRef<StringRef> prefixes) {
-  return any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
-}
-
 // These throw only for lack of memory.
 bool fillsString(const CallBase &call) {
   return startsWithAny(methodOfString(call),
@@ -30,6 +26,19 @@ bool fillsString(const CallBase &call) {
 }
 
 } // namespace
+
+bool isStandard(const Function &function) {
+  static const TargetLibraryInfoImpl library{Triple(function.getParent()->getTargetTriple())};
+  LibFunc known;
+  return library.getLibFunc(function, known);
+}
+
+bool isArithmetic(const Function &function) {
+  auto isNumber = [](Type *type) { return type->isFloatingPointTy() || type->isIntegerTy(); };
+  ArrayRef<Type *> parameters = function.getFunctionType()->params();
+  return isStandard(function) && all_of(parameters, isNumber) &&
+         any_of(parameters, [](Type *type) { return type->isFloatingPointTy(); });
+}
 
 bool changesString(const CallBase &call) {
   return fillsString(call) ||

@@ -1,5 +1,6 @@
 // The records are written as assembly, since IR cannot ask for a section that is never loaded.
 #include "describe/constructs.h"
+#include "describe/marks.h"
 #include "passes.h"
 
 namespace archer {
@@ -33,13 +34,9 @@ std::string unmapped(const Module &module, std::string path) {
   return rest.consume_front(recorded) ? (actual + rest).str() : path;
 }
 
-template <typename Record> std::string bytesOf(const Record &record) {
-  return {reinterpret_cast<const char *>(&record), sizeof record};
-}
-
 std::string headerOf(fact_kind kind, size_t recordSize, StringRef text) {
-  return bytesOf(fact_header{uint32_t(sizeof(fact_header) + recordSize + text.size() + 1),
-                             FACTS_VERSION, uint8_t(kind)});
+  uint32_t size = sizeof(fact_header) + recordSize + text.size() + 1;
+  return toStringRef(bytesOf(fact_header{size, FACTS_VERSION, uint8_t(kind)})).str();
 }
 
 std::string asAssembly(StringRef bytes) {
@@ -79,7 +76,8 @@ private:
 
   template <typename Record> void add(fact_kind kind, const Record &record, StringRef text) {
     if (record.place.source)
-      records.insert(headerOf(kind, sizeof record, text) + bytesOf(record) + text.str() + '\0');
+      records.insert(headerOf(kind, sizeof record, text) + toStringRef(bytesOf(record)).str() +
+                     text.str() + '\0');
   }
 
   bool isInnermostOfItsLine(const Construct &outer) const {
@@ -92,7 +90,6 @@ private:
 
   void addConstruct(const Construct &construct) {
     fact_place place = {digestOf(construct.file), construct.line};
-    add(FACT_CONSTRUCT, construct_record{place, construct.lastLine, uint8_t(construct.kind)}, "");
     for (const ConstructVariable &variable : construct.variables) {
       const DIVariable &debug = *variable.declaration.debug;
       bool isDeclaredInside = debug.getFile() == construct.file &&

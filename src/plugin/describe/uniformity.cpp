@@ -1,6 +1,7 @@
 #include "describe/uniformity.h"
 
 #include "describe/marks.h"
+#include "passes.h"
 
 namespace archer {
 namespace {
@@ -14,7 +15,7 @@ bool isPureIntrinsic(const CallBase &call) {
          isNumber(&call) && all_of(call.args(), isNumber);
 }
 
-bool maySynchronize(const Instruction &instruction, const TargetLibraryInfo &library) {
+bool maySynchronize(const Instruction &instruction) {
   if (auto *update = dyn_cast<AtomicRMWInst>(&instruction))
     return !update->use_empty() || isStrongerThanMonotonic(update->getOrdering());
   auto *call = dyn_cast<CallBase>(&instruction);
@@ -23,23 +24,15 @@ bool maySynchronize(const Instruction &instruction, const TargetLibraryInfo &lib
   const Function *callee = call->getCalledFunction();
   if (!callee)
     return true;
-  static constexpr StringRef harmless[] = {"omp_get_",
-                                           "__kmpc_global_thread_num",
-                                           "__kmpc_for_static_",
-                                           "__kmpc_dispatch_",
-                                           "_FortranAio",
-                                           "usleep",
-                                           "sleep"};
   StringRef name = callee->getName();
   // Of what LLVM knows by name, only these may lock or call the program back. The allocator counts
   // too, since it hands an iteration what an earlier one has freed.
-  LibFunc known;
   bool allocates = callee->getReturnType()->isPointerTy() || name == "posix_memalign";
-  bool isPlainLibc = !allocates && library.getLibFunc(*callee, known) &&
-                     !name.starts_with("__cxa") && !name.starts_with("__atomic") &&
-                     !name.contains("lock") && name != "qsort";
+  bool locks = startsWithAny(name, {"__cxa", "__atomic", "qsort"}) || name.contains("lock");
+  bool isPlainLibc = isStandard(*callee) && !allocates && !locks;
   return !callee->isIntrinsic() && !isMark(instruction) && !isPlainLibc &&
-         none_of(harmless, [&](StringRef start) { return name.starts_with(start); });
+         !startsWithAny(name, {"omp_get_", "__kmpc_global_thread_num", "__kmpc_for_static_",
+                               "__kmpc_dispatch_", "_FortranAio", "usleep", "sleep"});
 }
 
 // The arguments of a region's outlined function, after its two thread ids, are the whole team's.
@@ -96,12 +89,11 @@ void Uniformity::findControllers(BasicBlock *test) {
 }
 
 // Within the loop, this looks back as far as the start of the iteration.
-void Uniformity::findSynchronized(const TargetLibraryInfo &library) {
+void Uniformity::findSynchronized() {
   SmallVector<const Instruction *> open;
-  for (const BasicBlock &block : *body.getHeader()->getParent())
-    for (const Instruction &instruction : block)
-      if (maySynchronize(instruction, library))
-        open.push_back(&instruction);
+  for (const Instruction &instruction : instructions(body.getHeader()->getParent()))
+    if (maySynchronize(instruction))
+      open.push_back(&instruction);
   while (!open.empty()) {
     const Instruction *next = open.pop_back_val();
     if (next->getParent() == body.getHeader() || !afterSynchronization.insert(next).second)
@@ -130,15 +122,7 @@ Origin Uniformity::of(const Value *value) {
   return origins.lookup(value);
 }
 
-Origin Uniformity::ofRunning(const BasicBlock *block) {
-  Origin origin;
-  for (const Value *condition : controllers.lookup(block))
-    origin.add(of(condition));
-  return origin;
-}
-
-// What decides whether `block` runs, once `within` does.
-Origin Uniformity::ofChoice(const BasicBlock *block, const BasicBlock *within) {
+Origin Uniformity::ofRunning(const BasicBlock *block, const BasicBlock *within) {
   Origin origin;
   for (const Value *condition : controllers.lookup(block))
     if (!is_contained(controllers.lookup(within), condition))
@@ -172,7 +156,7 @@ Origin Uniformity::ofVariable(const AllocaInst &variable, const LoadInst &load) 
   Origin origin;
   for (const StoreInst *store : inside) {
     origin.add(of(store->getValueOperand()));
-    origin.add(ofChoice(store->getParent(), (*first)->getParent()));
+    origin.add(ofRunning(store->getParent(), (*first)->getParent()));
   }
   return origin;
 }
@@ -188,7 +172,7 @@ Origin Uniformity::evaluate(Instruction &instruction) {
     origin.isOfThread = phi->getParent() == body.getHeader();
     for (auto [value, block] : zip(phi->incoming_values(), phi->blocks())) {
       origin.add(of(value));
-      origin.add(ofChoice(block, phi->getParent()));
+      origin.add(ofRunning(block, phi->getParent()));
       if (const Value *condition = conditionOf(block))
         origin.add(of(condition));
     }
@@ -214,10 +198,10 @@ Origin Uniformity::evaluate(Instruction &instruction) {
 }
 
 Uniformity::Uniformity(const WorksharingLoop &original, const Loop &body, BasicBlock *test,
-                       const DominatorTree &dominators, const TargetLibraryInfo &library)
+                       const DominatorTree &dominators)
     : original(original), body(body), dominators(dominators) {
   findControllers(test);
-  findSynchronized(library);
+  findSynchronized();
   for (bool grew = true; grew;) {
     grew = false;
     for (BasicBlock *block : body.blocks())

@@ -29,9 +29,10 @@ class Uniformity {
 public:
   // `body` is a loop whose header is that of a copy of `original`.
   Uniformity(const WorksharingLoop &original, const Loop &body, BasicBlock *test,
-             const DominatorTree &dominators, const TargetLibraryInfo &library);
+             const DominatorTree &dominators);
   Origin of(const Value *value);
-  Origin ofRunning(const BasicBlock *block);
+  // What decides whether `block` runs, once `within` does.
+  Origin ofRunning(const BasicBlock *block, const BasicBlock *within = nullptr);
   // Whether a lock may be held here, or another iteration may have been waited for.
   bool followsSynchronization(const Instruction &instruction) const {
     return afterSynchronization.contains(&instruction);
@@ -40,8 +41,7 @@ public:
 
 private:
   void findControllers(BasicBlock *test);
-  void findSynchronized(const TargetLibraryInfo &library);
-  Origin ofChoice(const BasicBlock *block, const BasicBlock *within);
+  void findSynchronized();
   Origin ofVariable(const AllocaInst &variable, const LoadInst &load);
   Origin evaluate(Instruction &instruction);
 

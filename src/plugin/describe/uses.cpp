@@ -19,14 +19,6 @@ bool isCaptureRecord(const Value *value, const Function &body, bool isTaskEntry)
                      : store && store->getValueOperand() == last;
 }
 
-Value *stripOffset(Value *pointer, const Instruction &near, uint64_t &offset) {
-  APInt bytes(64, 0);
-  pointer = pointer->stripAndAccumulateConstantOffsets(near.getModule()->getDataLayout(), bytes,
-                                                       /*AllowNonInbounds=*/true);
-  offset = bytes.getZExtValue();
-  return pointer;
-}
-
 // The call that is given a record, or that makes the task into which it is copied.
 CallBase *receiverOf(Value *record) {
   for (User *user : record->users()) {
@@ -119,8 +111,9 @@ AddressUse UseFinder::useByCall(CallBase &call, unsigned position, bool atStart)
 
 // Tasks, and flang's regions, get the addresses of their shared variables in a record.
 AddressUse UseFinder::useByCapture(StoreInst &store, bool atStart) {
-  uint64_t field, offset;
-  Value *record = stripOffset(store.getPointerOperand(), store, field);
+  const DataLayout &layout = store.getModule()->getDataLayout();
+  int64_t field, offset;
+  Value *record = GetPointerBaseWithConstantOffset(store.getPointerOperand(), field, layout);
   auto *slot = dyn_cast<AllocaInst>(record);
   auto *type = slot ? dyn_cast<StructType>(slot->getAllocatedType()) : nullptr;
   bool isCompilers = type && (type->isLiteral() || type->getName().starts_with("struct.anon"));
@@ -131,11 +124,11 @@ AddressUse UseFinder::useByCapture(StoreInst &store, bool atStart) {
   Function &body = *bodyStartedBy(*receiver);
   SmallVector<Value *> addresses;
   for (Instruction &instruction : instructions(body))
-    if (auto *load = dyn_cast<LoadInst>(&instruction))
-      if (isCaptureRecord(stripOffset(load->getPointerOperand(), store, offset), body,
-                          isTask && isFortran) &&
-          offset == field)
+    if (auto *load = dyn_cast<LoadInst>(&instruction)) {
+      Value *base = GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout);
+      if (offset == field && isCaptureRecord(base, body, isTask && isFortran))
         addresses.push_back(load);
+    }
   return passTo(*receiver, addresses, atStart);
 }
 

@@ -82,7 +82,6 @@ Instruction *endOfGroup(Instruction *instruction, const SyncFree &syncFree) {
 struct Cluster {
   SmallVector<const Check *, 2> checks;
   Instruction *before; // the last of them
-  View view;
   Value *base;
   int64_t start, end; // from the base
 };
@@ -98,8 +97,7 @@ bool fitsView(const Check &check) {
   return check.isOnePiece() && check.constantSize() && check.constantSize() <= VIEW_WIDEST_ACCESS;
 }
 
-void addToCluster(const Check &check, Instruction *before, const View &view,
-                  SmallVectorImpl<Cluster> &clusters) {
+void addToCluster(const Check &check, Instruction *before, SmallVectorImpl<Cluster> &clusters) {
   enum { MostCompared = 48 };
   Value *base;
   int64_t start = offsetOf(check, base), end = start + static_cast<int64_t>(check.constantSize());
@@ -115,7 +113,7 @@ void addToCluster(const Check &check, Instruction *before, const View &view,
     cluster.end = std::max(end, cluster.end);
     return;
   }
-  clusters.push_back({{&check}, before, view, base, start, end});
+  clusters.push_back({{&check}, before, base, start, end});
 }
 
 void emitCluster(const Cluster &cluster, const Clones &clones) {
@@ -136,7 +134,7 @@ void emitCluster(const Cluster &cluster, const Clones &clones) {
       bytes |= maskTrailingOnes<uint64_t>(check->constantSize()) << offset;
       lowest = offset ? lowest : check;
     }
-    before = unlessInView(*lowest, bytes, before, cluster.view);
+    before = unlessInView(*lowest, bytes, before);
   }
   emitCheck(first, before, clones);
   for (const Check *check : drop_begin(cluster.checks))
@@ -156,13 +154,13 @@ void emitCheck(const Check &check, Instruction *before, const Clones &clones) {
     definePieces(*callee, check.writes);
 }
 
-void emitChecks(Checks &checks, const SyncFree &syncFree, Clones &clones) {
+void emitChecks(Checks &checks, const SyncFree &syncFree, const Clones &clones) {
   SmallVector<Cluster, 0> clusters;
-  MapVector<Instruction *, SmallVector<const Check *>> groups;
+  MapVector<Instruction *, SmallVector<Check *>> groups;
   Instruction *end = nullptr;
-  for (const Check &check : checks) {
-    if (BasicBlock *entry = clones.checkedEntry.lookup(check.before->getParent())) {
-      addToCluster(check, check.before, clones.viewAtEntry.lookup(entry), clusters);
+  for (Check &check : checks) {
+    if (check.view.isChecked) {
+      addToCluster(check, check.before, clusters);
       continue;
     }
     if (!end || end->getParent() != check.before->getParent() || end->comesBefore(check.before))
@@ -172,8 +170,10 @@ void emitChecks(Checks &checks, const SyncFree &syncFree, Clones &clones) {
   for (auto &[last, group] : groups) {
     View view = emitView(last);
     Instruction *guarded = SplitBlockAndInsertIfThen(view.isChecked, last, false);
-    for (const Check *check : group)
-      addToCluster(*check, guarded, view, clusters);
+    for (Check *check : group) {
+      check->view = view;
+      addToCluster(*check, guarded, clusters);
+    }
   }
   for (const Cluster &cluster : clusters)
     emitCluster(cluster, clones);
@@ -216,16 +216,14 @@ void emitFrame(Function &function, const Clones &clones) {
   function.addFnAttr(Attribute::DisableSanitizerInstrumentation);
   if (clones.isLeaf)
     return;
-  for (BasicBlock &block : function) {
-    if (clones.checkedEntry.lookup(&block) == &block) {
-      IRBuilder<> builder(&block, block.getFirstInsertionPt());
-      emitCall(builder, "__tsan_func_entry", {emitReturnAddress(builder)});
-    }
+  BasicBlock *checked = function.getEntryBlock().getTerminator()->getSuccessor(0);
+  IRBuilder<> builder(checked, checked->getFirstInsertionPt());
+  emitCall(builder, "__tsan_func_entry", {emitReturnAddress(builder)});
+  for (BasicBlock &block : function)
     if (!clones.unchecked.contains(&block) && isa<ReturnInst>(block.getTerminator())) {
-      IRBuilder<> builder(block.getTerminator());
+      builder.SetInsertPoint(block.getTerminator());
       emitCall(builder, "__tsan_func_exit", {});
     }
-  }
 }
 
 } // namespace archer

@@ -29,7 +29,6 @@ void addClone(BasicBlock *chooser, ArrayRef<BasicBlock *> blocks, bool hasLoop, 
   for (BasicBlock *block : blocks) {
     copies.push_back(CloneBasicBlock(block, copyOf, ".unchecked", block->getParent()));
     copyOf[block] = copies.back();
-    clones.checkedEntry[block] = blocks.front();
     clones.unchecked.insert(copies.back());
   }
   remapInstructionsInBlocks(copies, copyOf);
@@ -50,7 +49,9 @@ void addClone(BasicBlock *chooser, ArrayRef<BasicBlock *> blocks, bool hasLoop, 
   IRBuilder<> builder(jump);
   if (hasLoop)
     addMark(builder, MarkRole::Active, archer::bytesOf(kernel{{MARK_KERNEL, false}, 0, 0}));
-  View view = clones.viewAtEntry[blocks.front()] = emitView(jump);
+  View view = emitView(jump);
+  for (BasicBlock *block : blocks)
+    clones.checked[block] = view;
   builder.CreateCondBr(view.isChecked, blocks.front(), copies.front());
   jump->eraseFromParent();
 }
@@ -73,42 +74,11 @@ void cloneFunction(Function &function, bool hasLoop, Clones &clones) {
   });
 }
 
-void findFreeLoops(ArrayRef<Loop *> loops, const SyncFree &syncFree,
-                   SmallVectorImpl<Loop *> &found) {
-  for (Loop *loop : loops)
-    if (loop->getLoopPreheader() && syncFree.is(*loop) && all_of(loop->blocks(), canCopy))
-      found.push_back(loop);
-    else
-      findFreeLoops(loop->getSubLoops(), syncFree, found);
-}
-
 } // namespace
-
-Instruction *emitUnlikely(Value *condition, Instruction *before, Clones &clones) {
-  BasicBlock *entry = clones.checkedEntry.lookup(before->getParent());
-  Instruction *end = SplitBlockAndInsertIfThen(
-      condition, before, false, MDBuilder(before->getContext()).createBranchWeights(1, 1 << 20));
-  clones.checkedEntry[end->getParent()] = entry;
-  clones.checkedEntry[before->getParent()] = entry;
-  return end;
-}
-
-SmallVector<Instruction *, 2> exitsOf(Loop &loop, const Analyses &analyses) {
-  formDedicatedExitBlocks(&loop, &analyses.dominators, &analyses.loops, nullptr, false);
-  BasicBlock *entry = analyses.clones.checkedEntry.lookup(loop.getHeader());
-  SmallVector<BasicBlock *> blocks;
-  loop.getUniqueExitBlocks(blocks);
-  SmallVector<Instruction *, 2> starts;
-  for (BasicBlock *block : blocks) {
-    analyses.clones.checkedEntry[block] = entry;
-    starts.push_back(&*block->getFirstInsertionPt());
-  }
-  return starts;
-}
 
 bool checksMayLeave(const Loop *loop, const Analyses &analyses) {
   return loop && loop->getLoopPreheader() && loop->getLoopLatch() && !loop->hasNoExitBlocks() &&
-         analyses.clones.checkedEntry.contains(loop->getHeader()) &&
+         analyses.clones.checked.contains(loop->getHeader()) &&
          analyses.syncFree.letsChecksPass(*loop);
 }
 
@@ -123,9 +93,14 @@ Clones makeClones(Function &function, const SyncFree &syncFree) {
     return clones;
   }
   SmallVector<Loop *> freeLoops;
-  findFreeLoops(loops.getTopLevelLoops(), syncFree, freeLoops);
-  for (Loop *loop : freeLoops)
-    formLCSSARecursively(*loop, dominators, &loops, nullptr);
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    bool isOutermost = freeLoops.empty() || !freeLoops.back()->contains(loop);
+    if (isOutermost && loop->getLoopPreheader() && syncFree.is(*loop) &&
+        all_of(loop->blocks(), canCopy)) {
+      formLCSSARecursively(*loop, dominators, &loops, nullptr);
+      freeLoops.push_back(loop);
+    }
+  }
   for (Loop *loop : freeLoops) {
     BasicBlock *chooser = loop->getLoopPreheader();
     SmallVector<BasicBlock *> blocks = {chooser->splitBasicBlock(chooser->getTerminator())};

@@ -6,19 +6,21 @@
 namespace archer {
 namespace {
 
-// An access at `start`, and `step` bytes further in each iteration.
-struct Walk {
-  Check *check;
-  const SCEV *start, *step, *size;
-  int64_t offset = 0; // from the first walk of its family
+// What a check touches in all iterations: `count` pieces of `size` bytes, `stride` bytes apart.
+struct Range {
+  const Check *check;
+  const SCEV *start, *size, *count, *stride;
+  bool walks; // It has a piece for each iteration. Otherwise all iterations touch the same.
 };
-
-// Walks with one step, a constant distance apart: a[i - 1] and a[i + 1], or p[i].x and p[i].y.
-using Family = SmallVector<Walk, 4>;
 
 std::optional<int64_t> constantOf(const SCEV *expression) {
   auto *constant = dyn_cast<SCEVConstant>(expression);
   return constant ? constant->getAPInt().trySExtValue() : std::nullopt;
+}
+
+bool leavesNoGap(const Range &range) {
+  auto stride = constantOf(range.stride), size = constantOf(range.size);
+  return range.stride == range.size || (stride && size && std::abs(*stride) <= *size);
 }
 
 class Hoister {
@@ -29,148 +31,105 @@ public:
         word(Type::getInt64Ty(target->getContext())) {
     loop.getExitingBlocks(exits);
     const SCEV *taken = evolution.getBackedgeTakenCount(&loop);
-    if (exits.size() == 1 && !isa<SCEVCouldNotCompute>(taken) && isAvailable(taken) &&
+    if (exits.size() == 1 && !isa<SCEVCouldNotCompute>(taken) &&
         taken->getType()->getIntegerBitWidth() <= 64)
       backEdges = evolution.getNoopOrZeroExtend(taken, word);
   }
 
   void hoist(ArrayRef<Check *> checks) {
-    // Which exit test a block precedes decides how often it runs.
-    SmallVector<Family> beforeExit, afterExit;
-    for (Check *check : checks) {
-      const BasicBlock *block = check->before->getParent();
-      if (!dominators.dominates(block, loop.getLoopLatch()))
-        continue;
-      bool early = all_of(exits, [&](auto *exit) { return dominators.dominates(block, exit); });
-      if (!(early && hoistInvariant(*check)) && backEdges)
-        addWalk(*check, early ? beforeExit : afterExit);
-    }
-    for (Family &family : beforeExit)
-      hoistFamily(family, evolution.getAddExpr(backEdges, evolution.getOne(word)));
-    for (Family &family : afterExit)
-      hoistFamily(family, backEdges);
+    for (Check *check : checks)
+      if (std::optional<Range> range = rangeOf(*check)) {
+        check->dropped = true;
+        add(*range);
+      }
+    for (const Range &range : ranges)
+      emit(range, countBehindLeaders(range));
   }
 
 private:
-  bool isAvailable(const SCEV *expression) const {
-    return evolution.isLoopInvariant(expression, &loop) &&
-           expander.isSafeToExpandAt(expression, target);
-  }
-
-  Value *expand(const SCEV *expression) {
-    return expander.expandCodeFor(expression, expression->getType(), target);
-  }
-
   const SCEV *constant(int64_t value) { return evolution.getConstant(word, value, true); }
 
-  void move(Check &check, const SCEV *address, const SCEV *size, const SCEV *count,
-            const SCEV *stride) {
-    hoisted.push_back({target, check.location, expand(address), expand(size), expand(count),
-                       expand(stride), check.alignment, check.writes});
-    check.dropped = true;
-  }
-
-  bool hoistInvariant(Check &check) {
-    const SCEV *parts[] = {evolution.getSCEV(check.address), evolution.getSCEV(check.size),
-                           evolution.getSCEV(check.count), evolution.getSCEV(check.stride)};
-    if (!all_of(parts, [&](const SCEV *part) { return isAvailable(part); }))
-      return false;
-    move(check, parts[0], parts[1], parts[2], parts[3]);
-    return true;
-  }
-
-  void addWalk(Check &check, SmallVectorImpl<Family> &families) {
-    auto *address = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(check.address));
-    if (!check.isOnePiece() || !address || address->getLoop() != &loop || !address->isAffine())
-      return;
-    Walk walk = {&check, address->getStart(), address->getOperand(1),
-                 evolution.getSCEV(check.size)};
-    if (!isAvailable(walk.start) || !isAvailable(walk.step) || !isAvailable(walk.size))
-      return;
-    for (Family &family : families) {
-      if (family[0].step != walk.step || !constantOf(walk.size) || !constantOf(family[0].size))
-        continue;
-      if (auto offset = constantOf(evolution.getMinusSCEV(walk.start, family[0].start))) {
-        walk.offset = *offset;
-        return family.push_back(walk);
-      }
+  std::optional<Range> rangeOf(const Check &check) {
+    const BasicBlock *block = check.before->getParent();
+    if (!dominators.dominates(block, loop.getLoopLatch()))
+      return std::nullopt;
+    // A block that precedes the exit test runs once more than the others, and so at least once.
+    bool isEarly = all_of(exits, [&](auto *exit) { return dominators.dominates(block, exit); });
+    auto of = [&](Value *value) { return evolution.getSCEV(value); };
+    Range range = {&check,          of(check.address), of(check.size),
+                   of(check.count), of(check.stride),  false};
+    auto *walk = dyn_cast<SCEVAddRecExpr>(range.start);
+    if (walk && walk->getLoop() == &loop && walk->isAffine() && check.isOnePiece() && backEdges) {
+      const SCEV *iterations = evolution.getAddExpr(backEdges, constant(isEarly));
+      range = {&check, walk->getStart(), range.size, iterations, walk->getOperand(1), true};
     }
-    families.push_back({walk});
+    // A step that is not known here is mostly one element, as in Fortran's assumed shapes.
+    bool isDense =
+        constantOf(range.size) && std::abs(constantOf(range.stride).value_or(0)) <= LongestStep;
+    bool mayMove = range.walks ? isDense || leavesNoGap(range) : isEarly;
+    for (const SCEV *part : {range.start, range.size, range.count, range.stride})
+      mayMove &= evolution.isLoopInvariant(part, &loop) && expander.isSafeToExpandAt(part, target);
+    return mayMove ? std::optional(range) : std::nullopt;
   }
 
-  static bool leavesNoGap(const Walk &walk) {
-    auto step = constantOf(walk.step), size = constantOf(walk.size);
-    return walk.step == walk.size || (step && size && std::abs(*step) <= *size);
+  // How many bytes `to` stays above `from`, if the two walk in step.
+  std::optional<int64_t> distance(const Range &from, const Range &to) {
+    bool areInStep = from.walks && to.walks && from.stride == to.stride && from.count == to.count;
+    return areInStep ? constantOf(evolution.getMinusSCEV(to.start, from.start)) : std::nullopt;
   }
 
-  // Joins one line's neighbouring walks, such as the fields of a structure, if they fill the step.
-  void joinFields(Family &family) {
-    sort(family, [](const Walk &a, const Walk &b) {
-      return std::tie(a.offset, a.check) < std::tie(b.offset, b.check);
+  bool continues(const Range &lower, const Range &upper) {
+    return lower.check->writes == upper.check->writes &&
+           lower.check->sharesLineWith(*upper.check) && !leavesNoGap(lower) &&
+           constantOf(lower.size) && distance(lower, upper) == constantOf(lower.size);
+  }
+
+  // Joins one line's neighbouring walks, such as those of p[i].x and p[i].y.
+  void add(Range range) {
+    auto *neighbour = find_if(ranges, [&](const Range &each) {
+      return continues(each, range) || continues(range, each);
     });
-    for (Walk *first = family.begin(); first != family.end(); ++first) {
-      if (first->check->dropped || !constantOf(first->size) || leavesNoGap(*first))
-        continue;
-      Walk joined = *first;
-      SmallVector<Check *> parts;
-      for (Walk &next : make_range(first + 1, family.end())) {
-        int64_t distance = next.offset - first->offset, size = constantOf(joined.size).value_or(0);
-        if (next.check->dropped || distance > size || next.check->writes != first->check->writes ||
-            !next.check->sharesLineWith(*first->check))
-          continue;
-        joined.size = constant(std::max(size, distance + constantOf(next.size).value_or(0)));
-        parts.push_back(next.check);
-      }
-      if (!leavesNoGap(joined))
-        continue;
-      *first = joined;
-      for (Check *part : parts)
-        part->dropped = true;
-    }
-    erase_if(family, [](const Walk &walk) { return walk.check->dropped; });
+    if (neighbour == ranges.end())
+      return ranges.push_back(range);
+    Range joined = continues(*neighbour, range) ? *neighbour : range;
+    joined.size = evolution.getAddExpr(neighbour->size, range.size);
+    ranges.erase(neighbour);
+    add(joined);
   }
 
-  // The walk in front reaches each byte first, so it is the one that TSan would record. One that
-  // follows it adds only the bytes before the leader's start. Returns their number.
-  static std::optional<int64_t> lagBehind(ArrayRef<Walk> ahead, const Walk &walk) {
-    for (const Walk &leader : reverse(ahead))
-      if (leader.size == walk.size && (leader.check->writes || !walk.check->writes))
-        return std::abs(leader.offset - walk.offset);
-    return std::nullopt;
+  // Of a[i + 1] and a[i - 1], the leader reaches each byte first, so it is the one that TSan would
+  // record. The other adds only its pieces before the leader's start.
+  const SCEV *countBehindLeaders(const Range &range) {
+    const SCEV *count = range.count;
+    int64_t stride = constantOf(range.stride).value_or(0);
+    for (const Range &leader : ranges) {
+      bool covers = leader.size == range.size && (leader.check->writes || !range.check->writes);
+      int64_t lead = covers && stride ? distance(range, leader).value_or(0) : 0;
+      if (lead && lead % stride == 0 && lead / stride > 0)
+        count = evolution.getUMinExpr(count, constant(lead / stride));
+    }
+    return count;
   }
 
-  void hoistRange(const Walk &walk, ArrayRef<Walk> ahead, const SCEV *iterations) {
-    bool downwards = constantOf(walk.step).value_or(0) < 0;
-    const SCEV *pace = downwards ? evolution.getNegativeSCEV(walk.step) : walk.step;
-    const SCEV *size = evolution.getMulExpr(iterations, pace);
-    if (auto lag = lagBehind(ahead, walk); lag && pace == walk.size)
-      size = evolution.getUMinExpr(size, constant(*lag));
-    const SCEV *count = evolution.getOne(word);
-    if (pace != walk.size) {
-      size = evolution.getAddExpr(size, evolution.getMinusSCEV(walk.size, pace));
-      count = evolution.getUMinExpr(iterations, count);
+  // A walk without gaps becomes one piece, which may walk in the loop around this one.
+  void emit(Range range, const SCEV *count) {
+    if (range.walks && leavesNoGap(range)) {
+      bool downwards = constantOf(range.stride).value_or(0) < 0;
+      const SCEV *pace = downwards ? evolution.getNegativeSCEV(range.stride) : range.stride;
+      const SCEV *overlap = evolution.getMinusSCEV(range.size, pace);
+      const SCEV *bytes = evolution.getAddExpr(evolution.getMulExpr(count, pace), overlap);
+      if (downwards)
+        range.start = evolution.getAddExpr(range.start, evolution.getMinusSCEV(range.size, bytes));
+      range.size = range.stride = bytes;
+      count = overlap->isZero() ? constant(1) : evolution.getUMinExpr(count, constant(1));
     }
-    const SCEV *start =
-        downwards ? evolution.getAddExpr(walk.start, evolution.getMinusSCEV(walk.size, size))
-                  : walk.start;
-    walk.check->dropped = true;
-    if (!size->isZero())
-      move(*walk.check, start, size, count, size);
-  }
-
-  void hoistFamily(Family &family, const SCEV *iterations) {
-    joinFields(family);
-    bool downwards = constantOf(family[0].step).value_or(0) < 0;
-    sort(family, [&](const Walk &a, const Walk &b) {
-      return a.offset == b.offset ? a.check < b.check : (a.offset > b.offset) != downwards;
-    });
-    for (auto [index, walk] : enumerate(family)) {
-      // A step that is not known here is mostly one element, as in Fortran's assumed shapes.
-      if (leavesNoGap(walk))
-        hoistRange(walk, ArrayRef(family).take_front(index), iterations);
-      else if (std::abs(constantOf(walk.step).value_or(0)) <= LongestStep && constantOf(walk.size))
-        move(*walk.check, walk.start, walk.size, iterations, walk.step);
-    }
+    auto expand = [&](const SCEV *part) {
+      return expander.expandCodeFor(part, part->getType(), target);
+    };
+    const Check &check = *range.check;
+    hoisted.push_back({target, check.location, expand(range.start), expand(range.size),
+                       expand(count), expand(range.stride), check.alignment, check.writes,
+                       check.view});
   }
 
   Loop &loop;
@@ -182,6 +141,7 @@ private:
   Type *word;
   SmallVector<BasicBlock *> exits;
   const SCEV *backEdges = nullptr; // if that is known before the loop
+  SmallVector<Range> ranges;
 };
 
 } // namespace

@@ -9,11 +9,6 @@ bool covers(const Check &wider, const Check &check) {
           (check.constantSize() && wider.constantSize() >= check.constantSize()));
 }
 
-template <typename Test> bool allBetween(const Check &first, const Check &last, Test test) {
-  return first.before->getParent() == last.before->getParent() &&
-         std::all_of(first.before->getIterator(), last.before->getIterator(), test);
-}
-
 } // namespace
 
 // Whatever races with the read races with the write. TSan's pass drops it unless a call lies
@@ -26,13 +21,15 @@ void dropReadsBeforeWrites(Checks &checks) {
       continue;
     }
     const Check *write = nextWrite.lookup(check.address);
+    auto isPassed = [&](const Instruction &each) {
+      if (auto *intrinsic = dyn_cast<IntrinsicInst>(&each))
+        return intrinsic->isDebugOrPseudoInst() ||
+               (intrinsic->doesNotAccessMemory() && check.sharesLineWith(*write));
+      return !isa<CallBase>(each) && !each.isAtomic();
+    };
     check.dropped =
-        write && covers(*write, check) && allBetween(check, *write, [&](const Instruction &each) {
-          if (auto *intrinsic = dyn_cast<IntrinsicInst>(&each))
-            return intrinsic->isDebugOrPseudoInst() ||
-                   (intrinsic->doesNotAccessMemory() && check.sharesLineWith(*write));
-          return !isa<CallBase>(each) && !each.isAtomic();
-        });
+        write && covers(*write, check) && write->before->getParent() == check.before->getParent() &&
+        std::all_of(check.before->getIterator(), write->before->getIterator(), isPassed);
   }
   eraseDropped(checks);
 }
@@ -41,16 +38,9 @@ void dropReadsBeforeWrites(Checks &checks) {
 void dropRepeats(Checks &checks, const Analyses &analyses) {
   enum { MostCompared = 16 };
   auto implies = [&](const Check &earlier, const Check &check) {
-    if (!covers(earlier, check))
-      return false;
-    const BasicBlock *from = earlier.before->getParent(), *to = check.before->getParent();
-    const BasicBlock *entry = analyses.clones.checkedEntry.lookup(from);
-    if (entry && entry == analyses.clones.checkedEntry.lookup(to))
-      return from == to ? !check.before->comesBefore(earlier.before)
-                        : analyses.dominators.dominates(from, to);
-    return from == to && !check.before->comesBefore(earlier.before) &&
-           allBetween(earlier, check,
-                      [&](const Instruction &each) { return analyses.syncFree.is(each); });
+    bool isInSameClone = check.view.slots && check.view.slots == earlier.view.slots;
+    return isInSameClone && covers(earlier, check) &&
+           analyses.dominators.dominates(earlier.before, check.before);
   };
   DenseMap<const SCEV *, SmallVector<const Check *, 2>> kept;
   for (Check &check : checks) {

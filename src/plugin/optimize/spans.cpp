@@ -55,7 +55,15 @@ struct Span {
   SmallVector<Instruction *, 2> ends; // the same
 };
 
-void emitSpan(const Span &span, Clones &clones, SmallVectorImpl<AllocaInst *> &variables) {
+// The start of each block to which the checked version of a loop, and nothing else, leads.
+SmallVector<Instruction *, 2> exitsOf(Loop &loop, const Analyses &analyses) {
+  formDedicatedExitBlocks(&loop, &analyses.dominators, &analyses.loops, nullptr, false);
+  SmallVector<BasicBlock *> blocks;
+  loop.getUniqueExitBlocks(blocks);
+  return map_to_vector<2>(blocks, [](BasicBlock *block) { return &*block->getFirstInsertionPt(); });
+}
+
+void emitSpan(const Span &span, const Clones &clones, SmallVectorImpl<AllocaInst *> &variables) {
   BasicBlock &entry = span.start->getFunction()->getEntryBlock();
   IRBuilder<> builder(&entry, entry.begin());
   Type *pointer = builder.getPtrTy();
@@ -80,7 +88,7 @@ void emitSpan(const Span &span, Clones &clones, SmallVectorImpl<AllocaInst *> &v
 
   builder.SetInsertPoint(span.check.before);
   Value *breaks = builder.CreateICmpNE(span.check.address, builder.CreateLoad(pointer, end));
-  flush(emitUnlikely(breaks, span.check.before, clones));
+  flush(emitRarely(breaks, span.check.before));
   builder.CreateStore(span.check.address, first);
   builder.SetInsertPoint(span.check.before);
   builder.CreateStore(builder.CreateGEP(builder.getInt8Ty(), span.check.address, span.step), end);

@@ -64,23 +64,12 @@ Value *emitIsNeeded(Instruction &instruction) {
 
 // The copies come before the region's first barrier.
 SmallVector<Instruction *> beforeFirstBarrier(Function &region) {
+  auto isBarrier = [](const Instruction &each) { return calleeName(&each) == "__kmpc_barrier"; };
   SmallVector<Instruction *> found;
-  SmallVector<BasicBlock *> pending = {&region.getEntryBlock()};
-  SmallPtrSet<BasicBlock *, 16> seen;
-  while (!pending.empty()) {
-    BasicBlock *block = pending.pop_back_val();
-    if (!seen.insert(block).second)
-      continue;
-    for (Instruction &instruction : *block) {
-      if (calleeName(&instruction) == "__kmpc_barrier")
-        break;
-      if (isa<ReturnInst>(instruction))
-        return {};
-      if (instruction.isTerminator())
-        append_range(pending, successors(block));
-      found.push_back(&instruction);
-    }
-  }
+  for (BasicBlock *block : depth_first(&region))
+    if (found.empty() && any_of(*block, isBarrier))
+      for (BasicBlock *before : inverse_depth_first(block))
+        append_range(found, make_pointer_range(*before));
   return found;
 }
 

@@ -22,8 +22,8 @@ bool isElementAddress(const Value *value) {
 // Follows the thread's number into indices, and those into the addresses of accesses.
 class Spread {
 public:
-  MapVector<Instruction *, std::pair<Value *, Instruction *>>
-      accesses; // Each address, and its element.
+  // Each access, with its address and its element.
+  MapVector<Instruction *, std::pair<Value *, Instruction *>> accesses;
 
   explicit Spread(Constructs &constructs) : constructs(constructs) {}
 
@@ -74,23 +74,14 @@ private:
   SmallPtrSet<const void *, 32> seen;
 };
 
-// Adds the addresses by which a variable is known to its function and to the constructs in that.
-void addAddresses(const AddressUses &uses, const Declaration &variable,
-                  DenseMap<const Value *, Declaration> &locals) {
-  for (const Value *address : uses.addresses)
-    if (!locals.try_emplace(address, variable).second)
-      return;
-  for (const AddressUse &use : uses.list)
-    if (use.entersConstruct() && use.leadingBytes)
-      addAddresses(*use.inner, variable, locals);
-}
-
-// The size of a global that no other unit can define as larger; or 0.
-uint64_t sizeOfGlobal(const Value *table) {
-  auto *global = dyn_cast<GlobalVariable>(table);
-  bool isDefined = global && !global->isDeclaration() && !global->isInterposable();
-  return isDefined ? global->getParent()->getDataLayout().getTypeAllocSize(global->getValueType())
-                   : 0;
+// The local variable that a table is, or zeros. An outlined function keeps the address of a shared
+// one in a slot.
+Declaration localAt(const Value *table, const Constructs &constructs) {
+  auto *reference = dyn_cast<LoadInst>(table);
+  const StoreInst *kept = reference ? onlyStoreTo(reference->getPointerOperand()) : nullptr;
+  bool isShared = kept && isa<Argument>(kept->getValueOperand());
+  Declaration variable = constructs.declaredAt(isShared ? kept->getValueOperand() : table);
+  return isa_and_nonnull<AllocaInst>(variable.address) ? variable : Declaration();
 }
 
 } // namespace
@@ -102,14 +93,6 @@ void markThreadTables(Module &module, Constructs &constructs) {
       for (User *call : query->users())
         if (calleeName(call) == name)
           spread.follow(call, nullptr);
-  if (spread.accesses.empty())
-    return;
-  DenseMap<const Value *, Declaration> locals;
-  for (Function &function : module)
-    for (const Declaration &variable : declarationsIn(function))
-      if (isa<AllocaInst>(variable.address))
-        addAddresses(constructs.usesOf(variable.address), variable, locals);
-
   SmallPtrSet<const Value *, 8> born;
   for (auto &[access, found] : spread.accesses) {
     auto [address, element] = found;
@@ -117,29 +100,21 @@ void markThreadTables(Module &module, Constructs &constructs) {
       continue;
     IRBuilder<> builder(onFirstVisit(access));
     builder.SetCurrentDebugLocation(access->getDebugLoc());
-    Value *table = getUnderlyingObject(element->getOperand(0)),
-          *size = builder.getInt64(sizeOfGlobal(table));
-    auto load = [&](unsigned word) {
-      Type *pointer = builder.getPtrTy();
-      LoadInst *value = builder.CreateLoad(
-          pointer, builder.CreateConstGEP1_32(pointer, element->getOperand(0), word));
-      value->setNoSanitizeMetadata();
-      return value;
-    };
+    Value *container = element->getOperand(0), *table = getUnderlyingObject(container);
+    Declaration local = localAt(table, constructs);
+    bool isVariableSized = local.size == UINT64_MAX;
+    Value *size = builder.getInt64(isVariableSized ? 0 : local.size);
+    // Another unit may define a weak global as larger.
+    if (auto *global = dyn_cast<GlobalVariable>(table);
+        global && !global->isDeclaration() && !global->isInterposable())
+      size = builder.getInt64(module.getDataLayout().getTypeAllocSize(global->getValueType()));
     if (isSubscript(element, "6vectorI")) { // It begins with its start and its end.
-      table = load(0);
-      size = builder.CreatePtrDiff(builder.getInt8Ty(), load(1), table);
+      table = loadUnchecked(builder, builder.getPtrTy(), container);
+      Value *end = loadUnchecked(builder, builder.getPtrTy(), container, sizeof(void *));
+      size = builder.CreatePtrDiff(builder.getInt8Ty(), end, table);
+    } else if (isVariableSized && born.insert(local.address).second) {
+      markBirth(local, MARK_LOCAL_TABLE, local.debug->getLine());
     }
-    // An outlined function keeps the address of a shared variable in a slot.
-    auto *reference = dyn_cast<LoadInst>(table);
-    const StoreInst *kept = reference ? onlyStoreTo(reference->getPointerOperand()) : nullptr;
-    auto local = locals.find(
-        kept && isa<Argument>(kept->getValueOperand()) ? kept->getValueOperand() : table);
-    bool isVariableSized = local != locals.end() && local->second.size == UINT64_MAX;
-    if (local != locals.end() && !isVariableSized && !isSubscript(element, "6vectorI"))
-      size = builder.getInt64(local->second.size);
-    if (isVariableSized && born.insert(local->second.address).second)
-      markBirth(local->second, MARK_LOCAL_TABLE, local->second.debug->getLine());
     addVariableMark(builder, MARK_TABLE_ACCESS, constructs.rootName(element), isVariableSized,
                     address, size, table);
   }

@@ -29,13 +29,11 @@ bool isThreadprivate(const GlobalVariable &variable) {
   if (!variable.isThreadLocal() || (StringRef(module.getSourceFileName()).ends_with(".c") &&
                                     module.getFunction("_ZTW" + utostr(name.size()) + name.str())))
     return true;
-  SmallVector<DIGlobalVariableExpression *, 1> described;
-  variable.getDebugInfo(described);
-  auto source =
-      described.empty() ? nullptr : readSource(module, *described[0]->getVariable()->getFile());
+  const DIVariable *debug = debugVariableOf(variable);
+  auto source = debug ? readSource(module, *debug->getFile()) : nullptr;
   for (StringRef rest = source ? source->getBuffer() : ""; !rest.empty();) {
     rest = rest.split("threadprivate").second;
-    if (rest.split(')').first.contains(described[0]->getVariable()->getName()))
+    if (rest.split(')').first.contains(debug->getName()))
       return true;
   }
   return false;

@@ -16,6 +16,8 @@ bool isInitializedByCreator(const GetElementPtrInst &member, const Function &cre
 // of that record through one of its parameters.
 bool startsUnsetInTask(const LoadInst &copy, const CallBase &allocation) {
   enum { Entry = 5, MapFunction = 3 };
+  if (calleeName(&allocation) != "__kmpc_omp_task_alloc")
+    return false;
   const Function *map = nullptr;
   for (const Instruction &each : instructions(cast<Function>(allocation.getArgOperand(Entry))))
     if (calleeName(&each).starts_with(".omp_outlined."))
@@ -42,9 +44,7 @@ unsigned directiveOfCopy(const Declaration &variable, ArrayRef<Declaration> ofFu
     return 0;
   const Construct *body = constructs.outlinedAs(*place->getFunction());
   if (auto *inTask = dyn_cast<LoadInst>(place))
-    return body && body->kind == CONSTRUCT_TASK && startsUnsetInTask(*inTask, *body->start)
-               ? body->line
-               : 0;
+    return body && startsUnsetInTask(*inTask, *body->start) ? body->line : 0;
   // clang calls a copy artificial, and gives it a scope of its own unless the construct is outlined.
   if (auto *scope = dyn_cast<DILexicalBlock>(local->getScope()); scope && local->isArtificial())
     return scope->getLine();
@@ -60,13 +60,10 @@ unsigned directiveOfCopy(const Declaration &variable, ArrayRef<Declaration> ofFu
 const DILocalVariable *describeCopyOfGlobal(const AllocaInst &slot) {
   const DILocation *place = slot.getDebugLoc();
   SmallVector<const DIVariable *, 1> originals;
-  for (const GlobalVariable &global : slot.getModule()->globals()) {
-    SmallVector<DIGlobalVariableExpression *, 1> described;
-    global.getDebugInfo(described);
-    if (global.getValueType() == slot.getAllocatedType() && !described.empty() &&
-        described[0]->getVariable()->getLine() == place->getLine())
-      originals.push_back(described[0]->getVariable());
-  }
+  for (const GlobalVariable &global : slot.getModule()->globals())
+    if (const DIVariable *debug = debugVariableOf(global))
+      if (global.getValueType() == slot.getAllocatedType() && debug->getLine() == place->getLine())
+        originals.push_back(debug);
   if (originals.empty())
     return nullptr;
   return DILocalVariable::get(slot.getContext(), place->getScope(),
@@ -85,26 +82,21 @@ SmallVector<PrivateCopy> privateCopiesIn(Function &function, const Constructs &c
   const Construct *body = constructs.outlinedAs(function);
   if (!body || !isFromFlang(*function.getParent()))
     return copies;
+  const DataLayout &layout = function.getParent()->getDataLayout();
   for (Instruction &instruction : instructions(function)) {
-    auto isIt = [&](const Declaration &each) { return each.address == &instruction; };
     auto *slot = dyn_cast<AllocaInst>(&instruction);
-    if (slot && slot->getDebugLoc() && !isTemporary(*slot) && none_of(declarations, isIt))
+    if (slot && slot->getDebugLoc() && !isTemporary(*slot) && !constructs.declaredAt(slot).debug)
       if (const DILocalVariable *debug = describeCopyOfGlobal(*slot))
         copies.push_back(
-            {{debug, slot,
-              function.getParent()->getDataLayout().getTypeAllocSize(slot->getAllocatedType())},
-             body->line});
+            {{debug, slot, layout.getTypeAllocSize(slot->getAllocatedType())}, body->line});
   }
   return copies;
 }
 
 Instruction *whereEqual(Value *address, Constant *value, Instruction *before) {
   IRBuilder<> builder(before);
-  LoadInst *found = builder.CreateAlignedLoad(value->getType(), address, Align(1));
-  found->setNoSanitizeMetadata();
-  return SplitBlockAndInsertIfThen(builder.CreateICmpEQ(builder.CreateFreeze(found), value), before,
-                                   false,
-                                   MDBuilder(before->getContext()).createBranchWeights(1, 1 << 20));
+  Value *found = builder.CreateFreeze(loadUnchecked(builder, value->getType(), address));
+  return emitRarely(builder.CreateICmpEQ(found, value), before);
 }
 
 SmallVector<CallInst *> allocationsOf(const Declaration &variable) {

@@ -15,14 +15,13 @@ static void set(long *target, long value) {
 
 long first_writes(int n, long *out) {
   long always, branches, sometimes = 0, last, by_callee, reused;
-  // CHECK: [[@LINE+8]] loop to [[#]]
-  // CHECK-NEXT: [[@LINE+7]] always: read written
+  // CHECK: [[@LINE+7]] always: read written
   // CHECK-NEXT: [[@LINE+6]] branches: read written
   // CHECK-NEXT: [[@LINE+5]] by_callee: read written
   // CHECK-NEXT: [[@LINE+4]] last: written read-after
   // CHECK: [[@LINE+3]] reused: read written
   // CHECK-NEXT: [[@LINE+2]] sometimes: read written read-first left-unwritten read-after
-  // CHECK-NOT: [[@LINE+1]] parallel{{.*}}
+  // CHECK-NOT: [[@LINE+1]] sometimes: {{.*}}
 #pragma omp parallel for schedule(dynamic)
   for (int i = 0; i < n; i++) {
     last = reused = always = i;
@@ -97,7 +96,6 @@ void accumulations(int n, const int *whole, const double *real, const unsigned *
 
 void regions_and_tasks(long *out) {
   long own, message, result, input = 1;
-  // CHECK: [[@LINE+4]] parallel to [[#]]
   // CHECK: [[@LINE+3]] message: read written read-first
   // CHECK: [[@LINE+2]] own: read written
   // CHECK-NEXT: [[@LINE+1]] result: written {{.*}}in-nested
@@ -108,8 +106,7 @@ void regions_and_tasks(long *out) {
 #pragma omp single
     message = 1;
     out[own] = message;
-    // CHECK: [[@LINE+3]] task to [[#]]
-    // CHECK-NEXT: [[@LINE+2]] input: read read-first {{.*}}
+    // CHECK: [[@LINE+2]] input: read read-first {{.*}}
     // CHECK-NEXT: [[@LINE+1]] result: written
 #pragma omp task
     result = input;

@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
-KINDS = ["parallel", "teams", "task", "loop"]
 FLAGS = ["read", "written", "read-first", "left-unwritten", "read-after", "aliased", "in-nested",
          "in-head", "compound"]
 ACCUMULATIONS = ["", "sum", "product", "and", "or", "xor", "max", "min"]
@@ -24,12 +23,9 @@ def describe(kind: int, body: bytes) -> tuple[int, str]:
         site, line = struct.unpack_from("<16xII", body)
         return line, f"site of {['function', 'parallel', 'teams'][site]} {body[28:-1].decode()}"
     line, = struct.unpack_from("<8xI", body)
-    if kind == 1:
-        last, construct = struct.unpack_from("<IB", body, 12)
-        return line, f"{KINDS[construct]} to {last}"
     bits, code = struct.unpack_from("<HB", body, 12)
     name = body[15:-1].decode()
-    if kind == 3:
+    if kind == 2:
         return line, f"{'store' if code else 'load'} at {bits} {name}"
     flags = [flag for i, flag in enumerate(FLAGS) if bits >> i & 1]
     return line, " ".join([f"{name}:", *flags, ACCUMULATIONS[code]])

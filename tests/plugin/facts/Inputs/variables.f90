@@ -1,7 +1,6 @@
 subroutine kernel(n, a, total, top)
   integer :: n, i
   real :: a(n), total, top, gap, carried
-  ! CHECK: [[@LINE+5]] loop to
   ! CHECK: [[@LINE+4]] carried: read written read-first
   ! CHECK-NEXT: [[@LINE+3]] gap: read written{{$}}
   ! CHECK-NEXT: [[@LINE+2]] top: {{.*}} read-after max
@@ -13,8 +12,7 @@ subroutine kernel(n, a, total, top)
     total = total + gap
     top = max(top, gap)
   end do
-  ! CHECK: [[@LINE+4]] task to
-  ! CHECK-NEXT: [[@LINE+3]] gap: written
+  ! CHECK: [[@LINE+3]] gap: written
   !$omp parallel
   !$omp single
   !$omp task shared(gap)
