@@ -59,7 +59,7 @@ using namespace llvm;
 
 // Empty for an indirect call, and for what is no call.
 inline StringRef calleeName(const Value *value) {
-  auto *call = dyn_cast<CallBase>(value);
+  auto *call = dyn_cast_or_null<CallBase>(value);
   return call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
 }
 

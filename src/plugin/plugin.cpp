@@ -162,7 +162,7 @@ bool runsInFlang() {
 // flang starts a region from the line that declares one of its variables, which others may share.
 void placeRegions(const Constructs &constructs) {
   for (const Construct &region : constructs.all())
-    if (region.kind == CONSTRUCT_PARALLEL && region.start->getDebugLoc())
+    if (calleeName(region.start).starts_with("__kmpc_fork_call") && region.start->getDebugLoc())
       region.start->setDebugLoc(DILocation::get(region.start->getContext(), region.line, 0,
                                                 region.start->getDebugLoc()->getScope()));
 }

@@ -49,6 +49,7 @@ static void cut(const struct gcc_task *loop, unsigned flags, uint64_t number, ui
     struct gcc_task task = *loop;
     task.data = &(struct share){{start, start + size * step}, loop};
     task.copy = __archer_copy_share;
+    task.deferrable = flags & IS_DEFERRABLE;
     __archer_create_task(&task);
     start += size * step;
     left -= size;
@@ -70,13 +71,7 @@ static void cut(const struct gcc_task *loop, unsigned flags, uint64_t number, ui
       __real_##name(body, data, copy, size, alignment, flags, number, priority, start, end, step); \
       return;                                                                                      \
     }                                                                                              \
-    struct gcc_task loop = {body,                                                                  \
-                            data,                                                                  \
-                            copy,                                                                  \
-                            size,                                                                  \
-                            alignment,                                                             \
-                            .deferrable = flags & IS_DEFERRABLE,                                   \
-                            .final = flags & IS_FINAL};                                            \
+    struct gcc_task loop = {body, data, copy, size, alignment, .final = flags & IS_FINAL};         \
     cut(&loop, flags, number, start, is_empty ? 0 : up ? end - start : start - end, step);         \
   }
 

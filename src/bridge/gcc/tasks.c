@@ -95,15 +95,10 @@ BRIDGE void __wrap_GOMP_task PARAMETERS {
   enum { IS_FINAL = 2, HAS_DEPENDENCES = 8, IS_DETACHED = 1 << 13 };
   bool has_dependences = flags & HAS_DEPENDENCES, is_detached = flags & IS_DETACHED;
   if (is_detached || (copy && !deferrable) || (has_dependences && is_beyond_libomp(list))) {
-    struct gcc_task task = {body,
-                            data,
-                            copy,
-                            size,
-                            alignment,
-                            deferrable,
-                            flags & IS_FINAL,
-                            has_dependences ? list : NULL,
-                            is_detached ? event : NULL};
+    struct gcc_task task = {
+        body, data, copy, size, alignment, deferrable, .final = flags & IS_FINAL};
+    task.dependences = has_dependences ? list : NULL;
+    task.event = is_detached ? event : NULL;
     __archer_create_task(&task);
     return;
   }

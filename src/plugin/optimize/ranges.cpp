@@ -8,9 +8,11 @@ namespace {
 
 // What a check touches in all iterations: `count` pieces of `size` bytes, `stride` bytes apart.
 struct Range {
-  const Check *check;
+  SmallVector<Check *, 1> checks; // Several if they have been joined, and then all of one line.
   const SCEV *start, *size, *count, *stride;
   bool walks; // It has a piece for each iteration. Otherwise all iterations touch the same.
+
+  bool writes() const { return checks[0]->writes; }
 };
 
 std::optional<int64_t> constantOf(const SCEV *expression) {
@@ -38,35 +40,35 @@ public:
 
   void hoist(ArrayRef<Check *> checks) {
     for (Check *check : checks)
-      if (std::optional<Range> range = rangeOf(*check)) {
-        check->dropped = true;
+      if (std::optional<Range> range = rangeOf(*check))
         add(*range);
-      }
-    for (const Range &range : ranges)
-      emit(range, countBehindLeaders(range));
+    for (const Range &range : ranges) {
+      // A step that is not known here is mostly one element, as in Fortran's assumed shapes.
+      bool isDense =
+          constantOf(range.size) && std::abs(constantOf(range.stride).value_or(0)) <= LongestStep;
+      if (!range.walks || isDense || leavesNoGap(range))
+        emit(range, countBehindLeaders(range));
+    }
   }
 
 private:
   const SCEV *constant(int64_t value) { return evolution.getConstant(word, value, true); }
 
-  std::optional<Range> rangeOf(const Check &check) {
+  std::optional<Range> rangeOf(Check &check) {
     const BasicBlock *block = check.before->getParent();
     if (!dominators.dominates(block, loop.getLoopLatch()))
       return std::nullopt;
     // A block that precedes the exit test runs once more than the others, and so at least once.
     bool isEarly = all_of(exits, [&](auto *exit) { return dominators.dominates(block, exit); });
     auto of = [&](Value *value) { return evolution.getSCEV(value); };
-    Range range = {&check,          of(check.address), of(check.size),
+    Range range = {{&check},        of(check.address), of(check.size),
                    of(check.count), of(check.stride),  false};
     auto *walk = dyn_cast<SCEVAddRecExpr>(range.start);
     if (walk && walk->getLoop() == &loop && walk->isAffine() && check.isOnePiece() && backEdges) {
       const SCEV *iterations = evolution.getAddExpr(backEdges, constant(isEarly));
-      range = {&check, walk->getStart(), range.size, iterations, walk->getOperand(1), true};
+      range = {{&check}, walk->getStart(), range.size, iterations, walk->getOperand(1), true};
     }
-    // A step that is not known here is mostly one element, as in Fortran's assumed shapes.
-    bool isDense =
-        constantOf(range.size) && std::abs(constantOf(range.stride).value_or(0)) <= LongestStep;
-    bool mayMove = range.walks ? isDense || leavesNoGap(range) : isEarly;
+    bool mayMove = range.walks || isEarly;
     for (const SCEV *part : {range.start, range.size, range.count, range.stride})
       mayMove &= evolution.isLoopInvariant(part, &loop) && expander.isSafeToExpandAt(part, target);
     return mayMove ? std::optional(range) : std::nullopt;
@@ -79,9 +81,9 @@ private:
   }
 
   bool continues(const Range &lower, const Range &upper) {
-    return lower.check->writes == upper.check->writes &&
-           lower.check->sharesLineWith(*upper.check) && !leavesNoGap(lower) &&
-           constantOf(lower.size) && distance(lower, upper) == constantOf(lower.size);
+    return lower.writes() == upper.writes() && lower.checks[0]->sharesLineWith(*upper.checks[0]) &&
+           !leavesNoGap(lower) && constantOf(lower.size) &&
+           distance(lower, upper) == constantOf(lower.size);
   }
 
   // Joins one line's neighbouring walks, such as those of p[i].x and p[i].y.
@@ -91,10 +93,12 @@ private:
     });
     if (neighbour == ranges.end())
       return ranges.push_back(range);
-    Range joined = continues(*neighbour, range) ? *neighbour : range;
-    joined.size = evolution.getAddExpr(neighbour->size, range.size);
+    if (continues(*neighbour, range))
+      std::swap(*neighbour, range);
+    range.size = evolution.getAddExpr(range.size, neighbour->size);
+    range.checks.append(neighbour->checks);
     ranges.erase(neighbour);
-    add(joined);
+    add(range);
   }
 
   // Of a[i + 1] and a[i - 1], the leader reaches each byte first, so it is the one that TSan would
@@ -103,7 +107,7 @@ private:
     const SCEV *count = range.count;
     int64_t stride = constantOf(range.stride).value_or(0);
     for (const Range &leader : ranges) {
-      bool covers = leader.size == range.size && (leader.check->writes || !range.check->writes);
+      bool covers = leader.size == range.size && (leader.writes() || !range.writes());
       int64_t lead = covers && stride ? distance(range, leader).value_or(0) : 0;
       if (lead && lead % stride == 0 && lead / stride > 0)
         count = evolution.getUMinExpr(count, constant(lead / stride));
@@ -126,7 +130,9 @@ private:
     auto expand = [&](const SCEV *part) {
       return expander.expandCodeFor(part, part->getType(), target);
     };
-    const Check &check = *range.check;
+    for (Check *part : range.checks)
+      part->dropped = true;
+    const Check &check = *range.checks[0];
     hoisted.push_back({target, check.location, expand(range.start), expand(range.size),
                        expand(count), expand(range.stride), check.alignment, check.writes,
                        check.view});

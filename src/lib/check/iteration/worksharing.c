@@ -38,7 +38,8 @@ struct conflict {
 // A thread's share of one execution of a loop. Written by that thread.
 struct share {
   const struct member *member; // NULL unless the share is being checked.
-  bool has_begun, has_constant_count, has_chunks;
+  const struct iteration_mark *loop;
+  bool has_begun;
   uint64_t first_chunk, iteration, iterations, marks, most_marks;
   uint64_t mappings_seen, mappings_varied;
   uint64_t conflicting_iterations, last_conflicting, farthest;
@@ -65,14 +66,14 @@ static bool may_rely_on_even_cuts(const struct share *share) {
   bool asks_size =
       imports_mention_at(site, "omp_get_max_threads") || imports_mention_at(site, "omp_get_num_");
   return member->work.count % member->team_size == 0 &&
-         (chooses_size || (asks_size && !share->has_constant_count));
+         (chooses_size || (asks_size && !share->loop->has_constant_count));
 }
 
 // Conflicts all over a share that meet no other thread's look like a partition made for this team.
 static bool may_be_partitioned(const struct share *share) {
   bool is_dense = share->conflicting_iterations * 16 >= share->iterations;
   bool is_wide = share->farthest * 2 > share->iterations;
-  return !share->has_chunks && share->member->work.kind == ompt_work_loop && is_dense &&
+  return !share->loop->has_chunks && share->member->work.kind == ompt_work_loop && is_dense &&
          (is_wide || may_rely_on_even_cuts(share));
 }
 
@@ -121,7 +122,7 @@ static void compare(struct state *state, const struct mark *mark, const struct p
                     const struct past_access *now) {
   struct share *share = &state->share;
   bool stays_together =
-      share->has_chunks ? past->chunk == now->chunk : past->iteration == now->iteration;
+      share->loop->has_chunks ? past->chunk == now->chunk : past->iteration == now->iteration;
   if (past->chunk < share->first_chunk || stays_together)
     return;
   share->conflicting_iterations += share->last_conflicting != share->iterations;
@@ -176,9 +177,7 @@ static bool begin_share(struct thread *thread, struct state *state, const struct
     state->words = pages_get(REMEMBERED * sizeof *state->words);
   state->share.most_marks = budget_left() / SHARE_OF_BUDGET / COST_OF_MARK;
   state->share.member = member->work.count > member->team_size ? member : NULL;
-  state->share.has_constant_count =
-      ((const struct iteration_mark *)mark->known)->has_constant_count;
-  state->share.has_chunks = ((const struct iteration_mark *)mark->known)->has_chunks;
+  state->share.loop = (const void *)mark->known;
   state->share.first_chunk = ++state->chunk;
   return true;
 }
