@@ -38,7 +38,6 @@ public:
   bool is(const Loop &loop) const { return levelOf(loop.blocks()) != Synchronizes; }
   // Atomic and volatile accesses let threads take turns. A check that moved past one might come at
   // the same moment as the other thread's, and then TSan can miss their race.
-  bool letsChecksPass(const Instruction &each) const { return levelOf(each) == LetsChecksPass; }
   bool letsChecksPass(const Loop &loop) const { return levelOf(loop.blocks()) == LetsChecksPass; }
 
 private:
@@ -124,7 +123,7 @@ void emitMarkCall(CallInst &mark);
 void emitUnitCount(Module &module);
 
 // emit/calls.cpp: the calls of the library and of TSan.
-void emitChecks(Checks &checks, const SyncFree &syncFree, const Clones &clones);
+void emitChecks(Checks &checks, const Clones &clones);
 void emitCheck(const Check &check, Instruction *before, const Clones &clones);
 void emitSanitizerCopy(Instruction &copyOrFill);
 void emitRuntimeFrame(CallBase &call);

@@ -69,15 +69,6 @@ void definePieces(Function &function, bool writes) {
   IRBuilder<>(end).CreateRetVoid();
 }
 
-// Outside clones, the checks between two calls wait for the second, to share one view.
-Instruction *endOfGroup(Instruction *instruction, const SyncFree &syncFree) {
-  while (!instruction->isTerminator() && syncFree.letsChecksPass(*instruction) &&
-         (!isa<CallBase>(instruction) ||
-          (isa<IntrinsicInst>(instruction) && !isa<MemIntrinsic>(instruction))))
-    instruction = instruction->getNextNode();
-  return instruction;
-}
-
 // Accesses of one kind that lie close together, as a structure's fields do, share one test.
 struct Cluster {
   SmallVector<const Check *, 2> checks;
@@ -154,26 +145,15 @@ void emitCheck(const Check &check, Instruction *before, const Clones &clones) {
     definePieces(*callee, check.writes);
 }
 
-void emitChecks(Checks &checks, const SyncFree &syncFree, const Clones &clones) {
+void emitChecks(Checks &checks, const Clones &clones) {
   SmallVector<Cluster, 0> clusters;
-  MapVector<Instruction *, SmallVector<Check *>> groups;
-  Instruction *end = nullptr;
   for (Check &check : checks) {
-    if (check.view.isChecked) {
-      addToCluster(check, check.before, clusters);
-      continue;
+    Instruction *before = check.before;
+    if (!check.view.isChecked) {
+      check.view = emitView(before);
+      before = SplitBlockAndInsertIfThen(check.view.isChecked, before, false);
     }
-    if (!end || end->getParent() != check.before->getParent() || end->comesBefore(check.before))
-      end = endOfGroup(check.before, syncFree);
-    groups[end].push_back(&check);
-  }
-  for (auto &[last, group] : groups) {
-    View view = emitView(last);
-    Instruction *guarded = SplitBlockAndInsertIfThen(view.isChecked, last, false);
-    for (Check *check : group) {
-      check->view = view;
-      addToCluster(*check, guarded, clusters);
-    }
+    addToCluster(check, before, clusters);
   }
   for (const Cluster &cluster : clusters)
     emitCluster(cluster, clones);

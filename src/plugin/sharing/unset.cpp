@@ -153,21 +153,16 @@ void emitTest(mark_kind kind, Value *address, Type *type, Instruction &access, b
   addVariableMark(builder, kind, "", isCertain, address);
 }
 
-// Constructors, and flang's copies of components, would put tests all over the libraries' code.
-bool isPlainData(const Declaration &variable) {
-  auto *type = dyn_cast_or_null<DICompositeType>(plainType(variable.debug->getType()));
-  return !type || !(type->getFlags() & DINode::FlagNonTrivial);
-}
-
-// The compiler's own code that initializes an array walks through it with a pointer.
 bool startsUnset(const Declaration &variable, const AddressUses &uses) {
-  auto *place = cast<Instruction>(variable.address);
-  auto initializes = [&](const AddressUse &use) {
-    return isa<PHINode>(use.at) ||
-           (place->getDebugLoc() && use.at->getDebugLoc() == place->getDebugLoc() &&
-            calleeName(use.at).starts_with("_FortranAAssign"));
-  };
-  return isPlainData(variable) && none_of(uses.list, initializes);
+  // Constructors, and flang's copies of components, would put tests all over the libraries' code.
+  auto *type = dyn_cast_or_null<DICompositeType>(plainType(variable.debug->getType()));
+  bool isPlainData = !type || !(type->getFlags() & DINode::FlagNonTrivial);
+  // The compiler's own code that initializes an array walks through it with a pointer.
+  DebugLoc place = cast<Instruction>(variable.address)->getDebugLoc();
+  return isPlainData && none_of(uses.list, [&](const AddressUse &use) {
+           bool assigns = calleeName(use.at).starts_with("_FortranAAssign");
+           return isa<PHINode>(use.at) || (assigns && place && use.at->getDebugLoc() == place);
+         });
 }
 
 // The tests of a module. A function's may serve several variables.
