@@ -22,9 +22,10 @@ const char *string_keep(const char *string) {
 
 char *string_scratch(const char *format, va_list values) {
   static char *buffer;
-  SCOPED char *previous = buffer;
+  char *previous = buffer; // It may be among the values.
   if (vasprintf(&buffer, format, values) < 0)
     message_fatal("a text is too long to show");
+  free(previous);
   return buffer;
 }
 
