@@ -57,6 +57,9 @@ static struct survey survey_team(const struct member *member, const struct seat 
     const struct activation *running = __atomic_load_n(&other->thread->running, __ATOMIC_RELAXED);
     bool runs_task = running && running->task != other->task;
     bool is_idle = progress_of(other) > 2 * interval && !runs_task && purpose != TO_OFFER_TASKS;
+    // If a teammate's own team ended first, the next would get its workers, and with them an order.
+    const struct member *inner = running ? running->member : NULL;
+    is_idle |= purpose <= TO_START_PRIMARY_LAST && inner && inner != other && inner->team_size > 1;
     bool waits = seat->waits, came_later = seat->ticket > mine->ticket;
     survey.one_came |= is_idle || came_later || (waits && seat->ticket >= FIRST_TICKET);
     if (waits ? came_later : is_idle)
