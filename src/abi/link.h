@@ -64,7 +64,7 @@ enum sanitizer_event {
 // What the bridge sees of clang's static runtime, with which only an executable is linked. The
 // library sets the listeners, which run inside TSan.
 struct sanitizer_link {
-  bool counts_threads, keeps_large_blocks, shows_everything;
+  bool counts_threads, shows_everything;
   _Atomic unsigned threads_started;
   _Atomic size_t units_loaded; // of the whole process, with the plugin or without
   void (*on_thread_start)(void);

@@ -165,5 +165,4 @@ ON(modules_changed, unsigned long long loaded) {
     executable->on_memory = on_sanitizer;
   fast_path_set(FAST_PATH_SHADOW_RANGES, serves_plugin && executable->cell_of);
   fast_path_set(FAST_PATH_SERIAL_CLONES, serves_plugin && executable->counts_threads);
-  fast_path_set(FAST_PATH_LARGE_BLOCKS, executable && executable->keeps_large_blocks);
 }

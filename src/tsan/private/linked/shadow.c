@@ -139,19 +139,6 @@ IF_LINKED bool __archer_check_words(const char *word, const char *end, bool writ
   return true;
 }
 
-// Cells that are empty already may lie in pages that cost no memory yet.
-IF_LINKED bool __archer_erase_shadow(const char *block, size_t block_size, char *shadow,
-                                     size_t size) {
-  volatile cell *cells = (cell *)shadow, *end = (cell *)(shadow + size);
-  if (!__archer_sanitizer.cell_of || cells < cell_of(block) ||
-      end > cell_of(block) + block_size / WORD_BYTES)
-    return false;
-  while ((cells += count_equal(cells, (size_t)(end - cells), _mm_setzero_si128())) != end)
-    for (volatile cell *page_end = next_page(cells); cells != page_end && cells != end; cells++)
-      *cells = _mm_setzero_si128();
-  return true;
-}
-
 // Under another layout the address may be in a gap that TSan has protected. Waiting for no time has
 // the kernel read it, and is allowed wherever threads are.
 static bool is_readable(const volatile void *address) {
