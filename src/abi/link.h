@@ -18,10 +18,8 @@
 #define ABI_TEXT(macro) ABI_TEXT_OF(macro)
 #define ABI_TEXT_OF(word) #word
 
-// `count` pieces of `size` bytes, `stride` bytes apart. The access's site is the return address. A
-// leaf function does not enter TSan's stack, and gives its own return address as `caller`.
-typedef void access_function(const char *address, size_t size, size_t count, ptrdiff_t stride,
-                             const void *caller);
+// `count` pieces of `size` bytes, `stride` bytes apart. The access's site is the return address.
+typedef void access_function(const char *address, size_t size, size_t count, ptrdiff_t stride);
 
 struct mark_site;
 typedef uint64_t mark_function(struct mark_site *site, const char *address, uint64_t value,

@@ -67,7 +67,6 @@ private:
 // clones.cpp: gives synchronization-free functions and loops a copy with no checks, for threads that need none.
 struct Clones {
   bool ofWholeFunction = false;
-  bool isLeaf = false; // a function that calls no checked code, and so need not enter TSan's stack
   DenseSet<const BasicBlock *> unchecked;
   DenseMap<const BasicBlock *, View> checked; // The blocks that they copy.
 };
@@ -123,8 +122,8 @@ void emitMarkCall(CallInst &mark);
 void emitUnitCount(Module &module);
 
 // emit/calls.cpp: the calls of the library and of TSan.
-void emitChecks(Checks &checks, const Clones &clones);
-void emitCheck(const Check &check, Instruction *before, const Clones &clones);
+void emitChecks(Checks &checks);
+void emitCheck(const Check &check, Instruction *before);
 void emitSanitizerCopy(Instruction &copyOrFill);
 void emitRuntimeFrame(CallBase &call);
 void emitFrame(Function &function, const Clones &clones);

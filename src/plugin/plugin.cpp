@@ -101,7 +101,7 @@ void instrument(Function &function, const SyncFree &syncFree, TargetLibraryInfo 
     hoistRanges(checks, analyses);
     gatherSpans(checks, analyses);
   }
-  emitChecks(checks, clones);
+  emitChecks(checks);
   for (Instruction *copy : copies)
     emitSanitizerCopy(*copy);
   for (CallBase *call : runtimeCalls)

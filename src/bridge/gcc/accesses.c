@@ -14,7 +14,7 @@ IF_LINKED struct link ABI_LINK;
     if (!*view_at(ABI_LINK.view_offset))                                                           \
       return;                                                                                      \
     if ((size) <= 2 && ABI_LINK.kind)                                                              \
-      ABI_LINK.kind(address, size, 1, size, NULL);                                                 \
+      ABI_LINK.kind(address, size, 1, size);                                                       \
     else                                                                                           \
       __real___tsan_##kind##size(address);                                                         \
   }

@@ -32,7 +32,7 @@ static bool on_sanitizer(enum sanitizer_event event, const char *address, size_t
       [SANITIZER_ALLOCATE] = TOUCH_ALLOCATE, [SANITIZER_FREE] = TOUCH_FREE,
       [SANITIZER_ERASE] = TOUCH_ERASE};
   enum touch touch = touches[event];
-  struct access access = {site, address, size, 1, 0, touch == TOUCH_WRITE, NULL};
+  struct access access = {site, address, size, 1, 0, touch == TOUCH_WRITE};
   if (event == SANITIZER_READ || event == SANITIZER_WRITE)
     return __archer_footprint && size && !footprint_take(__archer_footprint, &access);
   if (event == SANITIZER_ALLOCATE)
@@ -61,27 +61,16 @@ static inline __attribute__((always_inline)) void receive(struct access access) 
     EMIT(access, __archer_this_thread, &access);
   if (__archer_footprint && !footprint_take(__archer_footprint, &access))
     return;
-  tsan_push_frame(access.caller);
   for (size_t i = 0; i < access.count; i++)
     tsan_check_span(access.address + i * access.stride, access.size, access.writes, access.site);
   if (access.size <= 2 && access.count == 1 &&
       small_access_completes_word(access.address, access.size, access.site))
     tsan_check_span(access.address - (uintptr_t)access.address % 8, 8, access.writes, access.site);
-  tsan_pop_frame(access.caller);
 }
 
-__attribute__((noinline)) static void check_in_leaf(const char *address, size_t size, bool writes,
-                                                    const void *site, const void *caller) {
-  tsan_push_frame(caller);
-  tsan_check_in_word(address, size, writes, site);
-  tsan_pop_frame(caller);
-}
-
-static inline __attribute__((always_inline)) void
-check_passed(const char *address, size_t size, bool writes, const void *site, const void *caller) {
-  if (caller)
-    check_in_leaf(address, size, writes, site, caller);
-  else if (size == 8)
+static inline __attribute__((always_inline)) void check_passed(const char *address, size_t size,
+                                                               bool writes, const void *site) {
+  if (size == 8)
     tsan_check_in_word(address, 8, writes, site);
   else
     tsan_check_in_word(address, 4, writes, site);
@@ -89,29 +78,26 @@ check_passed(const char *address, size_t size, bool writes, const void *site, co
 
 // The cases that need many registers are functions of their own, so that the others save none.
 #define DEFINE_ACCESS_FUNCTION(name, touch)                                                        \
-  __attribute__((noinline)) static void name##_slowly(const char *address, size_t size,            \
-                                                      size_t count, ptrdiff_t stride,              \
-                                                      const void *caller, const void *site) {      \
-    receive((struct access){site, address, size, count, stride, (touch) == TOUCH_WRITE, caller});  \
+  __attribute__((noinline)) static void name##_slowly(                                             \
+      const char *address, size_t size, size_t count, ptrdiff_t stride, const void *site) {        \
+    receive((struct access){site, address, size, count, stride, (touch) == TOUCH_WRITE});          \
   }                                                                                                \
-  __attribute__((noinline)) static void name##_held(const char *address, size_t size,              \
-                                                    const struct footprint *own,                   \
-                                                    const void *caller, const void *site) {        \
-    if (!footprint_hold_quickly(own, touch, (uintptr_t)address, size, site, caller))               \
-      name##_slowly(address, size, 1, 0, caller, site);                                            \
+  __attribute__((noinline)) static void name##_held(                                               \
+      const char *address, size_t size, const struct footprint *own, const void *site) {           \
+    if (!footprint_hold_quickly(own, touch, (uintptr_t)address, size, site))                       \
+      name##_slowly(address, size, 1, 0, site);                                                    \
   }                                                                                                \
-  static void name(const char *address, size_t size, size_t count, ptrdiff_t stride,               \
-                   const void *caller) {                                                           \
+  static void name(const char *address, size_t size, size_t count, ptrdiff_t stride) {             \
     const void *site = __builtin_return_address(0);                                                \
     struct footprint *own = __archer_footprint;                                                    \
     if (count != 1)                                                                                \
-      name##_slowly(address, size, count, stride, caller, site);                                   \
+      name##_slowly(address, size, count, stride, site);                                           \
     else if (own && *own->history_position == own->quick_at)                                       \
-      name##_held(address, size, own, caller, site);                                               \
+      name##_held(address, size, own, site);                                                       \
     else if (footprint_pass_quickly(own, touch, (uintptr_t)address, size))                         \
-      check_passed(address, size, (touch) == TOUCH_WRITE, site, caller);                           \
+      check_passed(address, size, (touch) == TOUCH_WRITE, site);                                   \
     else                                                                                           \
-      name##_slowly(address, size, 1, 0, caller, site);                                            \
+      name##_slowly(address, size, 1, 0, site);                                                    \
   }
 DEFINE_ACCESS_FUNCTION(on_read, TOUCH_READ)
 DEFINE_ACCESS_FUNCTION(on_write, TOUCH_WRITE)

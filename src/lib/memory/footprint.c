@@ -94,7 +94,7 @@ static inline site_number number_of(struct footprint *own, const struct access *
                                     bool is_atomic) {
   struct shadow_stack stack = shadow_stack_of(own->state);
   own->callers = sites_hash_of_callers(own->sites, stack);
-  uint64_t hash = sites_hash(own->callers + is_atomic, access->caller, access->site);
+  uint64_t hash = sites_hash(own->callers + is_atomic, access->site);
   int known = sites_find(own->sites, hash);
   return known >= 0 ? (site_number)known : sites_add(own->sites, hash, access, is_atomic, stack);
 }

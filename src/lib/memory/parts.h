@@ -56,9 +56,8 @@ static inline uint64_t sites_hash_of_callers(const struct sites *sites, struct s
   return hash;
 }
 
-// `caller` is that of a leaf function, or NULL.
-static inline uint64_t sites_hash(uint64_t callers, const void *caller, const void *code) {
-  return sites_mix(sites_mix(callers, (uintptr_t)caller), (uintptr_t)code) * 0x9e3779b97f4a7c15;
+static inline uint64_t sites_hash(uint64_t callers, const void *code) {
+  return sites_mix(callers, (uintptr_t)code) * 0x9e3779b97f4a7c15;
 }
 
 // Looks in the likeliest place alone, and returns -1 if the site is not there.
@@ -291,10 +290,10 @@ static inline bool footprint_has_range(struct footprint *own, const struct acces
 // last access. Returns false, with no effect, in any other. No signal handler can run meanwhile.
 static inline __attribute__((always_inline)) bool
 footprint_hold_quickly(const struct footprint *own, enum touch touch, uintptr_t address,
-                       size_t size, const void *code, const void *caller) {
+                       size_t size, const void *code) {
   if (is_ignored(state_word_of(own->state)) || size - 1 >= 64 - address % 64)
     return false;
-  int site = sites_find(own->sites, sites_hash(own->callers, caller, code));
+  int site = sites_find(own->sites, sites_hash(own->callers, code));
   if (site < 0)
     return false;
   struct page *page = page_set_find(&own->touched, touch, address);

@@ -27,8 +27,6 @@ site_number sites_add(struct sites *sites, uint64_t hash, const struct access *a
       frame = inner;
     site->frames[site->frame_count++] = *frame;
   }
-  if (access->caller)
-    site->frames[site->frame_count++] = (uintptr_t)access->caller;
   sites->index[at] = (hash & ~UINT64_C(0xffff)) | sites->count;
   return (site_number)sites->count++;
 }

@@ -18,7 +18,6 @@ struct access {
   size_t size, count;
   ptrdiff_t stride;
   bool writes;
-  const void *caller; // of a function that is not on TSan's stack, or NULL
 };
 
 // See abi/marks.h.

@@ -56,16 +56,11 @@ void definePieces(Function &function, bool writes) {
   builder.SetInsertPoint(body);
   Value *address = builder.CreateGEP(builder.getInt8Ty(), function.getArg(0),
                                      builder.CreateMul(index, function.getArg(3)));
-  CallInst *call = emitCall(builder, writes ? "__tsan_write_range_pc" : "__tsan_read_range_pc",
-                            {address, size, emitReturnAddress(builder)});
+  emitCall(builder, writes ? "__tsan_write_range_pc" : "__tsan_read_range_pc",
+           {address, size, emitReturnAddress(builder)});
   index->addIncoming(builder.getInt64(0), entry);
   index->addIncoming(builder.CreateAdd(index, builder.getInt64(1)), body);
   builder.CreateBr(test);
-  Value *caller = function.getArg(4), *isLeaf = IRBuilder<>(call).CreateIsNotNull(caller);
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(isLeaf, call, false));
-  emitCall(builder, "__tsan_func_entry", {caller});
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(isLeaf, call->getNextNode(), false));
-  emitCall(builder, "__tsan_func_exit", {});
   IRBuilder<>(end).CreateRetVoid();
 }
 
@@ -107,7 +102,7 @@ void addToCluster(const Check &check, Instruction *before, SmallVectorImpl<Clust
   clusters.push_back({{&check}, before, base, start, end});
 }
 
-void emitCluster(const Cluster &cluster, const Clones &clones) {
+void emitCluster(const Cluster &cluster) {
   Check first = *cluster.checks[0];
   Instruction *before = cluster.before;
   // A lane of a masked access.
@@ -127,25 +122,23 @@ void emitCluster(const Cluster &cluster, const Clones &clones) {
     }
     before = unlessInView(*lowest, bytes, before);
   }
-  emitCheck(first, before, clones);
+  emitCheck(first, before);
   for (const Check *check : drop_begin(cluster.checks))
-    emitCheck(*check, before, clones);
+    emitCheck(*check, before);
 }
 
 } // namespace
 
-void emitCheck(const Check &check, Instruction *before, const Clones &clones) {
+void emitCheck(const Check &check, Instruction *before) {
   IRBuilder<> builder(before);
   builder.SetCurrentDebugLocation(check.location);
-  Value *caller =
-      clones.isLeaf ? emitReturnAddress(builder) : Constant::getNullValue(builder.getPtrTy());
   CallInst *call = emitCall(builder, check.writes ? "__archer_write.local" : "__archer_read.local",
-                            {check.address, check.size, check.count, check.stride, caller});
+                            {check.address, check.size, check.count, check.stride});
   if (Function *callee = call->getCalledFunction(); callee && callee->isDeclaration())
     definePieces(*callee, check.writes);
 }
 
-void emitChecks(Checks &checks, const Clones &clones) {
+void emitChecks(Checks &checks) {
   SmallVector<Cluster, 0> clusters;
   for (Check &check : checks) {
     Instruction *before = check.before;
@@ -156,7 +149,7 @@ void emitChecks(Checks &checks, const Clones &clones) {
     addToCluster(check, before, clusters);
   }
   for (const Cluster &cluster : clusters)
-    emitCluster(cluster, clones);
+    emitCluster(cluster);
 }
 
 void emitSanitizerCopy(Instruction &copyOrFill) {
@@ -194,8 +187,6 @@ void emitRuntimeFrame(CallBase &call) {
 // TSan's pass would also have the unchecked clone enter and leave its call stack.
 void emitFrame(Function &function, const Clones &clones) {
   function.addFnAttr(Attribute::DisableSanitizerInstrumentation);
-  if (clones.isLeaf)
-    return;
   BasicBlock *checked = function.getEntryBlock().getTerminator()->getSuccessor(0);
   IRBuilder<> builder(checked, checked->getFirstInsertionPt());
   emitCall(builder, "__tsan_func_entry", {emitReturnAddress(builder)});

@@ -67,11 +67,6 @@ void cloneFunction(Function &function, bool hasLoop, Clones &clones) {
   SmallVector<BasicBlock *> blocks(drop_begin(make_pointer_range(function)));
   addClone(&entry, blocks, hasLoop, clones);
   clones.ofWholeFunction = true;
-  clones.isLeaf = none_of(instructions(function), [](const Instruction &each) {
-    const Function *callee =
-        isa<CallInst>(each) ? cast<CallInst>(each).getCalledFunction() : nullptr;
-    return each.isAtomic() || isa<MemIntrinsic>(each) || (callee && !callee->isDeclaration());
-  });
 }
 
 } // namespace

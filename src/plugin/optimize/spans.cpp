@@ -63,7 +63,7 @@ SmallVector<Instruction *, 2> exitsOf(Loop &loop, const Analyses &analyses) {
   return map_to_vector<2>(blocks, [](BasicBlock *block) { return &*block->getFirstInsertionPt(); });
 }
 
-void emitSpan(const Span &span, const Clones &clones, SmallVectorImpl<AllocaInst *> &variables) {
+void emitSpan(const Span &span, SmallVectorImpl<AllocaInst *> &variables) {
   BasicBlock &entry = span.start->getFunction()->getEntryBlock();
   IRBuilder<> builder(&entry, entry.begin());
   Type *pointer = builder.getPtrTy();
@@ -80,7 +80,7 @@ void emitSpan(const Span &span, const Clones &clones, SmallVectorImpl<AllocaInst
       bytes.size = length;
     else
       bytes.count = builder.CreateExactSDiv(length, span.step);
-    emitCheck(bytes, before, clones);
+    emitCheck(bytes, before);
   };
   builder.SetInsertPoint(span.start);
   builder.CreateStore(Constant::getNullValue(pointer), first);
@@ -122,7 +122,7 @@ void gatherSpans(Checks &checks, Analyses &analyses) {
   eraseDropped(checks);
   SmallVector<AllocaInst *> variables;
   for (const Span &span : spans)
-    emitSpan(span, analyses.clones, variables);
+    emitSpan(span, variables);
   analyses.dominators.recalculate(*variables[0]->getFunction());
   PromoteMemToReg(variables, analyses.dominators);
 }
