@@ -94,11 +94,6 @@ void finding_add_stack(struct finding *finding, int thread, const struct stack *
     entry->threads[thread] = true;
 }
 
-const struct stack *stack_of_site(struct stack *empty, const void *site, bool with_callers) {
-  (with_callers ? unwind_from : stack_append)(empty, site);
-  return empty;
-}
-
 static void write_stack(FILE *file, const struct finding_stack *entry) {
   char threads[128];
   finding_list_threads(entry, threads, sizeof threads);

@@ -24,12 +24,7 @@ FINDING_FORMAT(4)
 void finding_add_stack(struct finding *finding, int thread, const struct stack *stack,
                        const char *format, ...);
 #define finding_add_site(finding, thread, site, ...)                                               \
-  finding_add_stack(finding, thread, stack_of_site(&(struct stack){0}, site, false), __VA_ARGS__)
-
-// The calling thread's stack, from `site` outwards.
-#define finding_add_here(finding, thread, site, ...)                                               \
-  finding_add_stack(finding, thread, stack_of_site(&(struct stack){0}, site, true), __VA_ARGS__)
-const struct stack *stack_of_site(struct stack *empty, const void *site, bool with_callers);
+  finding_add_stack(finding, thread, &(struct stack){(site) != NULL, 0, {site}}, __VA_ARGS__)
 
 void finding_end(struct finding *finding);
 

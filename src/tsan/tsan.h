@@ -2,8 +2,7 @@
 #pragma once
 
 #include "abi/fast_paths.h"
-#include <stdbool.h>
-#include <stddef.h>
+#include "abi/tsan_options.h"
 
 #define TSAN_IMPORT __attribute__((weak, visibility("default")))
 TSAN_IMPORT void __tsan_func_entry(const void *return_address);
@@ -120,10 +119,6 @@ static inline void tsan_check_in_word(const char *address, size_t size, bool wri
 // each word checked for itself, in the executable's faster way if it has one; see `struct bridge`.
 void tsan_check_span(const char *address, size_t size, bool writes, const void *site);
 extern bool (*tsan_check_words)(const char *word, const char *end, bool writes, const void *site);
-
-// What the user has told TSan, which holds for the library's own findings too.
-// Copies the last value that TSAN_OPTIONS gives to `name`, if there is one.
-bool tsan_option(const char *name, char *value, size_t size);
 
 // Whether a line of this type in the suppression file matches one of the names.
 bool tsan_suppresses(const char *type, const char *const *names, size_t count);

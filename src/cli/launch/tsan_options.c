@@ -1,22 +1,9 @@
-// The syntax of TSAN_OPTIONS.
+#include "abi/tsan_options.h"
 #include "launch/launch.h"
 
-#define SEPARATORS " ,:\n\t\r"
-
 const char *tsan_options_get(const char *name) {
-  const char *found = NULL;
-  for (const char *at = getenv("TSAN_OPTIONS"); at && *(at += strspn(at, SEPARATORS));) {
-    bool wanted = string_after(string_after(at, name), "=");
-    at += strcspn(at, SEPARATORS "=");
-    at += *at == '=';
-    bool quoted = *at == '"' || *at == '\'';
-    const char *value = at + quoted;
-    const char *end = quoted ? strchrnul(value, *at) : value + strcspn(value, SEPARATORS);
-    if (wanted)
-      found = string_slice(value, (size_t)(end - value));
-    at = end + (quoted && *end);
-  }
-  return found;
+  char value[PATH_MAX];
+  return tsan_option(name, value, sizeof value) ? string_keep(value) : NULL;
 }
 
 bool tsan_options_add(struct text *options, const char *name, const char *value) {

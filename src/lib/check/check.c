@@ -22,9 +22,10 @@ void stack_append_construct(struct stack *stack, const struct thread *thread) {
   stack_append(stack, site);
 }
 
-void stack_of_caller(struct stack *stack, const struct thread *thread, const void *site) {
-  unwind_from(stack, site);
-  stack_append_construct(stack, thread);
+const struct stack *stack_of_caller(struct stack *empty, const void *site) {
+  unwind_from(empty, site);
+  stack_append_construct(empty, __archer_this_thread);
+  return empty;
 }
 
 const char *work_name(ompt_work_t kind) {

@@ -26,8 +26,11 @@ int thread_number(const struct thread *thread);
 // Adds the construct that began the thread's running task, where unwinding would not show it.
 void stack_append_construct(struct stack *stack, const struct thread *thread);
 
-// The calling thread's stack from `site` outwards, with that construct.
-void stack_of_caller(struct stack *stack, const struct thread *thread, const void *site);
+// Adds the calling thread's stack from `site` outwards, with that construct.
+#define finding_add_here(finding, site, ...)                                                       \
+  finding_add_stack(finding, thread_number(__archer_this_thread),                                  \
+                    stack_of_caller(&(struct stack){0}, site), __VA_ARGS__)
+const struct stack *stack_of_caller(struct stack *empty, const void *site);
 
 // For messages: "a worksharing loop" and so on.
 const char *work_name(ompt_work_t kind);

@@ -79,14 +79,11 @@ bool symbols_is_combiner_lock(const void *variable);
 // those that src/bridge adds.
 
 // Points each import for which `replacement` gives an address at that address. Returns how many
-// slots now point there, or -1 if one could not be written.
-int imports_rebind(const struct dl_phdr_info *module,
-                   void *(*replacement)(const char *name, void *context), void *context);
-
-// The same, and also the variables that are initialized with a function's address.
-int imports_rebind_with_pointers(const struct dl_phdr_info *module,
-                                 void *(*replacement)(const char *name, void *context),
-                                 void *context);
+// slots now point there, or -1 if one could not be written. `with_pointers` includes the variables
+// that are initialized with a function's address.
+typedef void *import_replacement(const char *name, void *context);
+int imports_rebind(const struct dl_phdr_info *module, bool with_pointers,
+                   import_replacement *replacement, void *context);
 
 // Whether the name of an import, an export or a symbol version starts with `prefix`.
 bool imports_mention(const struct dl_phdr_info *module, const char *prefix);

@@ -105,7 +105,7 @@ static void bind_module(const struct dl_phdr_info *module, void *outcome) {
   if (!is_runtime && imports_mention(module, "GOMP_") &&
       imports_mention(module, TSAN_INSTRUMENTATION_SYMBOL))
     hooks_saw_gcc_code = true;
-  int rebound = imports_rebind(module, replacement, &scopes);
+  int rebound = imports_rebind(module, false, replacement, &scopes);
   if (rebound < 0 || (is_runtime && rebound == 0))
     *(enum hooks_outcome *)outcome = HOOKS_FAILED;
 }

@@ -48,8 +48,8 @@ static bool write_slot(const struct dl_phdr_info *module, void **slot, void *tar
   return true;
 }
 
-static int rebind(const struct dl_phdr_info *module, bool with_pointers,
-                  void *(*replacement)(const char *name, void *context), void *context) {
+int imports_rebind(const struct dl_phdr_info *module, bool with_pointers,
+                   import_replacement *replacement, void *context) {
   /* Builds differ in which of the two tables holds their calls. */
   static const int tables[][2] = {{DT_JMPREL, DT_PLTRELSZ}, {DT_RELA, DT_RELASZ}};
   const ElfW(Sym) *symbols = dynamic_address(module, DT_SYMTAB);
@@ -82,17 +82,6 @@ static int rebind(const struct dl_phdr_info *module, bool with_pointers,
       __atomic_store_n(&slot->target, (void (*)(void))(uintptr_t)target, __ATOMIC_RELEASE);
   }
   return rebound;
-}
-
-int imports_rebind(const struct dl_phdr_info *module,
-                   void *(*replacement)(const char *name, void *context), void *context) {
-  return rebind(module, false, replacement, context);
-}
-
-int imports_rebind_with_pointers(const struct dl_phdr_info *module,
-                                 void *(*replacement)(const char *name, void *context),
-                                 void *context) {
-  return rebind(module, true, replacement, context);
 }
 
 bool imports_mention(const struct dl_phdr_info *module, const char *prefix) {

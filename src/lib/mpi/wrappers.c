@@ -100,7 +100,7 @@ static void wrap_module(MAYBE_UNUSED(const struct dl_phdr_info *module, void *un
   bool is_mpis_own = module_holds(module, library_find()) || imports_mention(module, "mca_") ||
                      imports_mention(module, "pmpi_send") || imports_mention(module, "pmpir_send");
   if (!is_library || !is_mpis_own)
-    imports_rebind_with_pointers(module, wrapper_for, NULL);
+    imports_rebind(module, true, wrapper_for, NULL);
 }
 
 ON(modules_changed, unsigned long long loaded) {

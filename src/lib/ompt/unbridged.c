@@ -33,7 +33,7 @@ static void *refuse_import(MAYBE_UNUSED(const char *name, void *unused)) {
 static void examine(const struct dl_phdr_info *module, void *unused) {
   if (imports_mention(module, "libgomp") && !imports_mention(module, "libomp") &&
       imports_mention(module, TSAN_INSTRUMENTATION_SYMBOL))
-    imports_rebind(module, refuse_import, unused);
+    imports_rebind(module, false, refuse_import, unused);
 }
 
 ON(modules_changed, unsigned long long loaded) {

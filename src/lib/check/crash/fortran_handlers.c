@@ -29,7 +29,7 @@ static void *replacement(MAYBE_UNUSED(const char *name, void *unused)) {
 static void rebind(const struct dl_phdr_info *module, void *function) {
   if (module_holds(module, function) && !module_holds(module, (void *)getauxval(AT_PHDR))) {
     fortran_runtime = *module;
-    imports_rebind(module, replacement, NULL);
+    imports_rebind(module, false, replacement, NULL);
   }
 }
 

@@ -47,8 +47,7 @@ static void report(const struct thread *thread, const struct past_access *earlie
   else
     finding_cure(finding, "Remove `simd`, or make the data private or a reduction, or put the "
                           "statement in `ordered simd`.");
-  finding_add_here(finding, thread_number(thread), later->site, "%s it in the later iteration",
-                   does);
+  finding_add_here(finding, later->site, "%s it in the later iteration", does);
   finding_add_site(finding, thread_number(thread), earlier->site, "%s it in the earlier one", did);
   finding_end(finding);
 }

@@ -54,9 +54,7 @@ __attribute__((noinline)) static void report(struct call call, const char *fault
     return;
   finding_detail(finding, "%s is called on a lock that %s.", call.routine, fault);
   finding_cure(finding, "%s", cure);
-  struct stack stack;
-  stack_of_caller(&stack, __archer_this_thread, call.site);
-  finding_add_stack(finding, thread_number(__archer_this_thread), &stack, "calls %s", call.routine);
+  finding_add_here(finding, call.site, "calls %s", call.routine);
   if (earlier.site && earlier.thread)
     finding_add_site(finding, thread_number(earlier.thread), earlier.site, "set the lock");
   else if (earlier.site)

@@ -99,12 +99,9 @@ static void report(const struct search *search) {
   for (unsigned i = 0; i < search->length; i++) {
     const struct order *order = &cycle[i];
     const char *first = order->first_is_critical ? "critical" : "lock";
-    struct stack stack;
-    stack.depth = 0;
+    struct stack stack = {1, 0, {order->second_site}};
     if (i == 0)
-      stack_of_caller(&stack, search->thread, order->second_site);
-    else
-      stack_append(&stack, order->second_site);
+      stack_of_caller(&stack, order->second_site);
     finding_add_stack(finding, order->thread, &stack, "takes %s %c while it holds %s %c",
                       order->second_is_critical ? "critical" : "lock",
                       'A' + (i + 1) % search->length, first, 'A' + i);

@@ -23,9 +23,7 @@ static struct finding *begin(const struct mpi_call *call, enum level level, cons
     return NULL;
   finding_detail(finding, "The thread level is %s, but %s is called ", names[level], call->name);
   finding_cure(finding, "Ask MPI_Init_thread for %s, and check the level that it provides", needed);
-  struct stack stack;
-  stack_of_caller(&stack, __archer_this_thread, call->site);
-  finding_add_stack(finding, thread_number(__archer_this_thread), &stack, "calls %s", call->name);
+  finding_add_here(finding, call->site, "calls %s", call->name);
   return finding;
 }
 

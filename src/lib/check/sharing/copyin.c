@@ -53,10 +53,10 @@ ON(mark, struct thread *thread, struct mark *mark) {
       mark->address && member && !variable->is_written_by_team && note_read(variable, thread, mark);
   mark->is_wanted &= !variable->is_written_by_team;
   spin_unlock(&variable->lock);
-  struct finding *finding = differs && accesses_are_all_described()
-                                ? variable_finding_begin(KIND_MISSING_COPYIN, known, thread,
-                                                         mark->site, "reads its own copy")
-                                : NULL;
+  struct finding *finding =
+      differs && accesses_are_all_described()
+          ? variable_finding_begin(KIND_MISSING_COPYIN, known, mark->site, "reads its own copy")
+          : NULL;
   if (!finding)
     return;
   finding_detail(finding, "Only the primary thread's copy has the value that serial code gave it.");

@@ -22,9 +22,7 @@ static void draw(const char *function, const void *site) {
     return;
   finding_variable(finding, "%s()", function);
   finding_detail(finding, "Several threads of a team call `%s` between two barriers.", function);
-  struct stack stack = {0};
-  stack_of_caller(&stack, thread, site);
-  finding_add_stack(finding, thread_number(thread), &stack, "draws");
+  finding_add_here(finding, site, "draws");
   finding_end(finding);
 }
 

@@ -6,7 +6,7 @@ OPTION(short_thread_table, 1, "with the plugin, report a per-thread table that i
 
 static void report(struct thread *thread, const struct mark *mark, size_t size) {
   struct finding *finding = variable_finding_begin(
-      KIND_SHORT_THREAD_TABLE, (const void *)mark->known, thread, mark->site, "indexes it");
+      KIND_SHORT_THREAD_TABLE, (const void *)mark->known, mark->site, "indexes it");
   if (!finding)
     return;
   finding_detail(finding,

@@ -119,9 +119,9 @@ static void rebind(const struct dl_phdr_info *module, MAYBE_UNUSED(void *unused)
   for (size_t i = 0; i < LIBRARIES; i++)
     links_one |= imports_mention(module, libraries[i].file);
   if (links_one)
-    imports_rebind(module, note_guard, NULL);
+    imports_rebind(module, false, note_guard, NULL);
   if (links_one && imports_mention(module, TSAN_INSTRUMENTATION_SYMBOL))
-    imports_rebind(module, stub_for, NULL);
+    imports_rebind(module, false, stub_for, NULL);
 }
 
 ON(modules_changed, unsigned long long loaded) {

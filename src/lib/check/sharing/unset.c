@@ -30,9 +30,9 @@ static bool has_unset_neighbour(const struct variable *variable, const char *add
   return end - first >= sizeof(uint64_t);
 }
 
-static void report(struct thread *thread, const struct variable *copy, const void *site) {
+static void report(const struct variable *copy, const void *site) {
   struct finding *finding =
-      variable_finding_begin(KIND_UNINITIALIZED_PRIVATE, copy->known, thread, site, "reads it");
+      variable_finding_begin(KIND_UNINITIALIZED_PRIVATE, copy->known, site, "reads it");
   if (!finding)
     return;
   finding_detail(finding, "A thread reads its private copy, which nothing has set.");
@@ -40,9 +40,9 @@ static void report(struct thread *thread, const struct variable *copy, const voi
   finding_end(finding);
 }
 
-static void report_original(struct thread *thread, const struct mark *mark) {
+static void report_original(const struct mark *mark) {
   struct finding *finding = variable_finding_begin(
-      KIND_UNINITIALIZED_REDUCTION, (const void *)mark->known, thread, mark->site, "combines");
+      KIND_UNINITIALIZED_REDUCTION, (const void *)mark->known, mark->site, "combines");
   if (!finding)
     return;
   finding_detail(finding, "The threads' results are combined with a value that nothing has set.");
@@ -54,7 +54,7 @@ ON(mark, struct thread *thread, struct mark *mark) {
   if (kind == MARK_PRIVATE_COPY)
     fill(thread, mark);
   if (kind == MARK_UNSET_ORIGINAL && !thread->paused)
-    report_original(thread, mark);
+    report_original(mark);
   if (kind != MARK_PATTERN_READ && kind != MARK_PATTERN_WRITTEN)
     return;
   mark->is_wanted = true;
@@ -68,7 +68,7 @@ ON(mark, struct thread *thread, struct mark *mark) {
   if (!variable || variable->known->site.kind == MARK_LOCAL_TABLE || thread->paused ||
       !(is_certain || has_unset_neighbour(variable, mark->address)))
     return;
-  report(thread, variable, mark->site);
+  report(variable, mark->site);
   variable_mark_spend(mark, 1);
 }
 

@@ -33,14 +33,11 @@ struct variable *variable_at(const char *address) {
 }
 
 struct finding *variable_finding_begin(enum kind kind, const struct variable_mark *known,
-                                       struct thread *thread, const void *site,
-                                       const char *action) {
+                                       const void *site, const char *action) {
   struct finding *finding = finding_begin(kind, known, NULL);
-  if (!finding)
-    return NULL;
-  struct stack stack = {0};
-  stack_of_caller(&stack, thread, site);
-  finding_add_stack(finding, thread_number(thread), &stack, "%s", action);
-  finding_variable(finding, "%s", known->name);
+  if (finding) {
+    finding_add_here(finding, site, "%s", action);
+    finding_variable(finding, "%s", known->name);
+  }
   return finding;
 }

@@ -28,4 +28,4 @@ struct variable *variable_at(const char *address);
 // Begins a finding about the site's variable, with what the thread does at `site`. NULL if there is
 // one already.
 struct finding *variable_finding_begin(enum kind kind, const struct variable_mark *known,
-                                       struct thread *thread, const void *site, const char *action);
+                                       const void *site, const char *action);

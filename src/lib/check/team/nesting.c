@@ -50,9 +50,7 @@ static void report(const struct thread *thread, const char *inner, const void *s
                  "The program meets %s nested in %s, where the threads of the team do not reach it "
                  "together.",
                  inner, outer);
-  struct stack stack;
-  stack_of_caller(&stack, thread, site);
-  finding_add_stack(finding, thread_number(thread), &stack, "meets %s", inner);
+  finding_add_here(finding, site, "meets %s", inner);
   if (outer_site)
     finding_add_site(finding, thread_number(thread), outer_site, "is inside %s", outer);
   finding_end(finding);

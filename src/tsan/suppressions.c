@@ -3,24 +3,6 @@
 #include "abi/suppression.h"
 #include "base/base.h"
 
-#define SEPARATORS " \t\r,:\n"
-
-bool tsan_option(const char *name, char *value, size_t size) {
-  bool found = false;
-  for (const char *at = getenv("TSAN_OPTIONS"); at && *(at += strspn(at, SEPARATORS));) {
-    size_t length = strcspn(at, SEPARATORS "=");
-    bool wanted = length == strlen(name) && strncmp(at, name, length) == 0;
-    at += length + (at[length] == '=');
-    bool quoted = *at == '"' || *at == '\'';
-    const char *end = quoted ? strchrnul(at + 1, *at) : at + strcspn(at, SEPARATORS);
-    if (wanted)
-      snprintf(value, size, "%.*s", (int)(end - at - quoted), at + quoted);
-    found |= wanted;
-    at = end + (quoted && *end);
-  }
-  return found;
-}
-
 bool tsan_suppresses(const char *type, const char *const *names, size_t count) {
   char path[PATH_MAX];
   int file = tsan_option("suppressions", path, sizeof path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
