@@ -1,8 +1,8 @@
 // Pages that were changed go into one table, in which each page of each member is then looked up. So
-// the time grows with the pages touched, and not with the pairs of members.
+// members are compared in pairs only on a page that both have touched.
 #include "memory/parts.h"
 
-enum { MOST_CHANGES = 1 << 26, LONGEST_WITHOUT_UNION = 4, REPORTS_REMEMBERED = 1 << 12 };
+enum { MOST_CHANGES = 1 << 26, REPORTS_REMEMBERED = 1 << 12 };
 
 struct side {
   const struct page *page;
@@ -13,14 +13,12 @@ struct side {
 // A member's change of a page, which heads the list of the earlier ones of the same slot.
 struct change {
   struct side side;
-  uint32_t earlier, length;
-  uint64_t *changed; // in a long list: the union of all its bits
+  uint32_t earlier;
 };
 
 static uint32_t *slots; // 1 + the index of the latest change, or 0
 static struct change *changes;
-static uint64_t (*unions)[PAGE_WORDS];
-static size_t change_count, union_count;
+static size_t change_count;
 
 static uint32_t *latest_change(const struct page *page) {
   return &slots[slot_of_page(page->last_byte)];
@@ -122,20 +120,7 @@ static void compare_pair(const struct side *one, const struct side *other) {
   }
 }
 
-// Whether the side may overlap a change by another member. One that overlaps the side's own writes
-// has a race with those.
-static bool meets_union(const struct side *side, const uint64_t *changed) {
-  const struct page *own = page_set_find(&side->owner->touched, TOUCH_WRITE, side->page->last_byte);
-  bool spares_own = own && side->owner->holds && side->page->touch == TOUCH_READ;
-  uint64_t any = 0;
-  for (size_t word = 0; word < PAGE_WORDS; word++)
-    any |= side->page->bits[word] & changed[word] & ~(spares_own ? own->bits[word] : 0);
-  return any;
-}
-
 static void compare_with(const struct side *side, uint32_t link) {
-  if (link && changes[link - 1].changed && !meets_union(side, changes[link - 1].changed))
-    return;
   EACH_CHANGE (change, link)
     compare_pair(&change->side, side);
 }
@@ -144,28 +129,12 @@ static void add_change(const struct side *side) {
   if (side->page->touch == TOUCH_READ || change_count == MOST_CHANGES)
     return;
   uint32_t *slot = latest_change(side->page);
-  changes[change_count] =
-      (struct change){*side, *slot, *slot ? changes[*slot - 1].length + 1 : 1, NULL};
+  changes[change_count] = (struct change){*side, *slot};
   *slot = (uint32_t)++change_count;
 }
 
-// In the order of adding, so that each change meets the union of the earlier ones.
-static void compare_change(struct change *change) {
-  compare_with(&change->side, change->earlier);
-  if (change->length < LONGEST_WITHOUT_UNION)
-    return;
-  // The list's first union begins with all earlier changes.
-  bool is_first = change->length == LONGEST_WITHOUT_UNION;
-  change->changed = is_first ? unions[union_count++] : changes[change->earlier - 1].changed;
-  for (size_t word = 0; word < PAGE_WORDS; word++)
-    change->changed[word] = change->side.page->bits[word] | (is_first ? 0 : change->changed[word]);
-  EACH_CHANGE (earlier, is_first ? change->earlier : 0)
-    for (size_t word = 0; word < PAGE_WORDS; word++)
-      change->changed[word] |= earlier->side.page->bits[word];
-}
-
 static void compare_read(const struct side *side) {
-  if (side->page->touch == TOUCH_READ && *latest_change(side->page))
+  if (side->page->touch == TOUCH_READ)
     compare_with(side, *latest_change(side->page));
 }
 
@@ -186,18 +155,17 @@ static inline void visit_pages(uint64_t interval, void (*visit)(const struct sid
 bool footprints_prepare_comparing(void) {
   slots = pages_reserve(PAGE_SET_SLOTS * sizeof *slots);
   changes = pages_reserve(MOST_CHANGES * sizeof *changes);
-  unions = pages_reserve(PAGE_SET_SLOTS * sizeof *unions);
   footprints.changed_by_holders = pages_reserve(PAGE_SET_SLOTS);
-  return slots && changes && unions && footprints.changed_by_holders;
+  return slots && changes && footprints.changed_by_holders;
 }
 
 void footprints_compare(uint64_t interval) {
   visit_pages(interval, add_change);
   for (size_t i = 0; i < change_count; i++)
-    compare_change(&changes[i]);
+    compare_with(&changes[i].side, changes[i].earlier);
   if (change_count)
     visit_pages(interval, compare_read);
   for (size_t i = 0; i < change_count; i++)
     *latest_change(changes[i].side.page) = 0;
-  change_count = union_count = 0;
+  change_count = 0;
 }

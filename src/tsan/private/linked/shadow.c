@@ -55,45 +55,17 @@ static bool is_repeat(cell past, uint32_t access) {
          ((access & IS_READ) && equal_accesses(past, _mm_set1_epi32((int)NO_READS_CHECKED)));
 }
 
-static bool next_four_equal(const volatile cell *cells, cell wanted) {
-  cell differences =
-      ((cells[0] ^ wanted) | (cells[1] ^ wanted)) | ((cells[2] ^ wanted) | (cells[3] ^ wanted));
-  return equal_accesses(differences, _mm_setzero_si128()) == WHOLE_CELL;
-}
-
 static size_t count_equal(const volatile cell *cells, size_t most, cell wanted) {
   size_t count = 0;
-  while (count + 4 <= most && next_four_equal(cells + count, wanted))
-    count += 4;
   while (count < most && equal_accesses(cells[count], wanted) == WHOLE_CELL)
     count++;
   return count;
 }
 
-static volatile cell *next_page(volatile cell *in_page) {
-  return (cell *)(((uintptr_t)in_page | (PAGE_BYTES - 1)) + 1);
-}
-
 // A page that is read before it is written faults twice, and interrupts every other thread.
 static void touch_pages(volatile cell *cells, size_t count) {
-  for (volatile cell *page = next_page(cells); page < cells + count; page = next_page(page))
-    __asm__ volatile("lock orl $0, %0" : "+m"(*(volatile uint32_t *)page));
-}
-
-// Another thread may have come to a cell since it was counted.
-static size_t copy_change(volatile cell *cells, size_t count, cell before, int slot,
-                          uint32_t access) {
-  volatile uint32_t(*accesses)[4] = (volatile uint32_t(*)[4])cells;
-  size_t done = 0;
-  for (; done + 4 <= count && next_four_equal(cells + done, before); done += 4) {
-    accesses[done][slot] = access;
-    accesses[done + 1][slot] = access;
-    accesses[done + 2][slot] = access;
-    accesses[done + 3][slot] = access;
-  }
-  for (; done < count && equal_accesses(cells[done], before) == WHOLE_CELL; done++)
-    accesses[done][slot] = access;
-  return done;
+  for (size_t i = PAGE_BYTES / sizeof *cells; i < count; i += PAGE_BYTES / sizeof *cells)
+    __asm__ volatile("lock orl $0, %0" : "+m"(*(volatile uint32_t *)&cells[i]));
 }
 
 // Returns how many words it has dealt with: at least one.
@@ -118,7 +90,11 @@ static size_t check_run(const volatile uint32_t *thread, const char *word, size_
   trace_range(thread, pc, word + WORD_BYTES, count * WORD_BYTES, !writes);
   if ((*thread ^ access) & ~(WHOLE_WORD | IS_READ))
     return 1; // logging has moved the thread to another of TSan's slots
-  return 1 + copy_change(cells + 1, count, before, __builtin_ctz(ours), access);
+  // Another thread may have come to a cell since it was counted.
+  size_t done = 1;
+  for (; done <= count && equal_accesses(cells[done], before) == WHOLE_CELL; done++)
+    ((volatile uint32_t *)&cells[done])[__builtin_ctz(ours)] = access;
+  return done;
 }
 
 IF_LINKED bool __archer_check_words(const char *word, const char *end, bool writes,
