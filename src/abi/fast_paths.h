@@ -3,7 +3,6 @@
 #pragma once
 
 enum fast_path {
-  FAST_PATH_SHADOW_RANGES,
   FAST_PATH_SERIAL_CLONES,
   FAST_PATH_FOOTPRINTS,
   FAST_PATH_FAR_RACES,
@@ -21,8 +20,6 @@ struct fast_path_row {
 
 static inline const struct fast_path_row *fast_path_row(enum fast_path path) {
   static const struct fast_path_row rows[FAST_PATH_COUNT] = {
-      [FAST_PATH_SHADOW_RANGES] = {"shadow-ranges",
-                                   "loops over arrays are checked up to four times slower"},
       [FAST_PATH_SERIAL_CLONES] = {"serial-clones", "serial code runs as slowly as parallel code"},
       [FAST_PATH_FOOTPRINTS] = {"footprints",
                                 "the sanitizer checks each access, which is several times slower"},

@@ -80,8 +80,6 @@ struct bridge {
   struct link *link;
   struct slot *slots; // see atomics.h
   struct sanitizer_link *sanitizer;
-  // Has TSan check each whole word. False, with no effect, where there is no fast way.
-  bool (*check_words)(const char *word, const char *end, bool writes, const void *site);
 };
 
 static inline void **view_at(intptr_t offset) {

@@ -86,21 +86,17 @@ void tsan_access(void *address, size_t size, bool writes, const void *code) {
     (writes ? __tsan_write_range_pc : __tsan_read_range_pc)(address, size, code);
 }
 
-bool (*tsan_check_words)(const char *word, const char *end, bool writes, const void *site);
-
 void tsan_check_span(const char *address, size_t size, bool writes, const void *site) {
-  if ((uintptr_t)address % SHADOW_CELL + size <= SHADOW_CELL) {
-    tsan_check_in_word(address, size, writes, site);
-    return;
+  enum { LONG_RUN = 1 << 16 };
+  const char *end = address + size;
+  for (size_t part; address != end; address += part) {
+    part = SHADOW_CELL - (uintptr_t)address % SHADOW_CELL;
+    part = part < (size_t)(end - address) ? part : (size_t)(end - address);
+    // A loop that runs off its array must crash as it would have, not fill memory with shadow.
+    if ((uintptr_t)address % LONG_RUN == 0 && end - address > LONG_RUN)
+      (void)*(const volatile char *)address;
+    tsan_check_in_word(address, part, writes, site);
   }
-  size_t head = -(uintptr_t)address % SHADOW_CELL, tail = (size - head) % SHADOW_CELL;
-  const char *word = address + head, *end = address + size - tail;
-  tsan_check_in_word(address, head, writes, site);
-  bool is_long = end - word > SHADOW_CELL;
-  if (!is_long || !tsan_check_words || !tsan_check_words(word, end, writes, site))
-    for (; word != end; word += SHADOW_CELL)
-      tsan_check_in_word(word, SHADOW_CELL, writes, site);
-  tsan_check_in_word(end, tail, writes, site);
 }
 
 // TSan has no call for this, but its Java interface clears the history of an object's new place.

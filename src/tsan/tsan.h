@@ -116,9 +116,8 @@ static inline void tsan_check_in_word(const char *address, size_t size, bool wri
 }
 
 // TSan's own check of a range stops at the first race, which would hide those further on. This has
-// each word checked for itself, in the executable's faster way if it has one; see `struct bridge`.
+// each word checked for itself.
 void tsan_check_span(const char *address, size_t size, bool writes, const void *site);
-extern bool (*tsan_check_words)(const char *word, const char *end, bool writes, const void *site);
 
 // Whether a line of this type in the suppression file matches one of the names.
 bool tsan_suppresses(const char *type, const char *const *names, size_t count);

@@ -6,8 +6,7 @@
 IF_LINKED struct link ABI_LINK;
 IF_LINKED extern struct slot __archer_slots[];
 
-IF_LINKED struct bridge __archer_bridge = {&ABI_LINK, __archer_slots, &__archer_sanitizer,
-                                           __archer_check_words};
+IF_LINKED struct bridge __archer_bridge = {&ABI_LINK, __archer_slots, &__archer_sanitizer};
 
 // clang-format off
 __asm__(".pushsection .note.archer, \"a\", %note\n"

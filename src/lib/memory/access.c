@@ -128,10 +128,8 @@ static void connect(const struct dl_phdr_info *module, void *saw_other_version) 
     return;
   }
   bool is_executable = module_holds(module, (void *)getauxval(AT_PHDR));
-  if (is_executable) {
-    tsan_check_words = bridge->check_words;
+  if (is_executable)
     executable = bridge->sanitizer;
-  }
   described_units += bridge->link->units - bridge->link->counted_units;
   bridge->link->counted_units = bridge->link->units;
   view_connect(bridge, is_executable);
@@ -149,6 +147,5 @@ ON(modules_changed, unsigned long long loaded) {
   bool serves_plugin = executable && described_units;
   if (serves_plugin)
     executable->on_memory = on_sanitizer;
-  fast_path_set(FAST_PATH_SHADOW_RANGES, serves_plugin && executable->cell_of);
   fast_path_set(FAST_PATH_SERIAL_CLONES, serves_plugin && executable->counts_threads);
 }
