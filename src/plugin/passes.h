@@ -113,9 +113,8 @@ void gatherSpans(Checks &checks, Analyses &analyses);
 
 // emit/link.cpp: the code that reads the module's link.
 View emitView(Instruction *before);
-// Tests whether the thread has touched these bytes at the check's address, and returns where the
-// call belongs.
-Instruction *unlessInView(const Check &check, uint64_t bytes, Instruction *before);
+// Tests whether the thread has touched the check's bytes, and returns where the call belongs.
+Instruction *unlessInView(const Check &check, Instruction *before);
 Value *emitLinkFunction(IRBuilder<> &builder, size_t offset);
 void emitMarkCall(CallInst &mark);
 // Tells the library that all of this unit's accesses come to it.

@@ -68,14 +68,6 @@ static inline __attribute__((always_inline)) void receive(struct access access) 
     tsan_check_span(access.address - (uintptr_t)access.address % 8, 8, access.writes, access.site);
 }
 
-static inline __attribute__((always_inline)) void check_passed(const char *address, size_t size,
-                                                               bool writes, const void *site) {
-  if (size == 8)
-    tsan_check_in_word(address, 8, writes, site);
-  else
-    tsan_check_in_word(address, 4, writes, site);
-}
-
 // The cases that need many registers are functions of their own, so that the others save none.
 #define DEFINE_ACCESS_FUNCTION(name, touch)                                                        \
   __attribute__((noinline)) static void name##_slowly(                                             \
@@ -95,7 +87,7 @@ static inline __attribute__((always_inline)) void check_passed(const char *addre
     else if (own && *own->history_position == own->quick_at)                                       \
       name##_held(address, size, own, site);                                                       \
     else if (footprint_pass_quickly(own, touch, (uintptr_t)address, size))                         \
-      check_passed(address, size, (touch) == TOUCH_WRITE, site);                                   \
+      tsan_check_in_word(address, size, (touch) == TOUCH_WRITE, site);                             \
     else                                                                                           \
       name##_slowly(address, size, 1, 0, site);                                                    \
   }

@@ -64,69 +64,6 @@ void definePieces(Function &function, bool writes) {
   IRBuilder<>(end).CreateRetVoid();
 }
 
-// Accesses of one kind that lie close together, as a structure's fields do, share one test.
-struct Cluster {
-  SmallVector<const Check *, 2> checks;
-  Instruction *before; // the last of them
-  Value *base;
-  int64_t start, end; // from the base
-};
-
-int64_t offsetOf(const Check &check, Value *&base) {
-  int64_t offset = 0;
-  base = GetPointerBaseWithConstantOffset(check.address, offset,
-                                          check.before->getModule()->getDataLayout());
-  return offset;
-}
-
-bool fitsView(const Check &check) {
-  return check.isOnePiece() && check.constantSize() && check.constantSize() <= VIEW_WIDEST_ACCESS;
-}
-
-void addToCluster(const Check &check, Instruction *before, SmallVectorImpl<Cluster> &clusters) {
-  enum { MostCompared = 48 };
-  Value *base;
-  int64_t start = offsetOf(check, base), end = start + static_cast<int64_t>(check.constantSize());
-  for (Cluster &cluster : reverse(MutableArrayRef(clusters).take_back(MostCompared))) {
-    if (cluster.base != base || cluster.before->getParent() != before->getParent() ||
-        cluster.checks[0]->writes != check.writes || !fitsView(*cluster.checks[0]) ||
-        !fitsView(check) ||
-        std::max(end, cluster.end) - std::min(start, cluster.start) > VIEW_WIDEST_ACCESS)
-      continue;
-    cluster.checks.push_back(&check);
-    cluster.before = cluster.before->comesBefore(before) ? before : cluster.before;
-    cluster.start = std::min(start, cluster.start);
-    cluster.end = std::max(end, cluster.end);
-    return;
-  }
-  clusters.push_back({{&check}, before, base, start, end});
-}
-
-void emitCluster(const Cluster &cluster) {
-  Check first = *cluster.checks[0];
-  Instruction *before = cluster.before;
-  // A lane of a masked access.
-  if (auto *isLive = dyn_cast<ZExtInst>(first.count);
-      isLive && isLive->getSrcTy()->isIntegerTy(1)) {
-    before = SplitBlockAndInsertIfThen(isLive->getOperand(0), before, false);
-    first.count = ConstantInt::get(isLive->getType(), 1);
-  }
-  if (fitsView(first)) {
-    uint64_t bytes = 0;
-    const Check *lowest = &first;
-    for (const Check *check : cluster.checks) {
-      Value *base;
-      int64_t offset = offsetOf(*check, base) - cluster.start;
-      bytes |= maskTrailingOnes<uint64_t>(check->constantSize()) << offset;
-      lowest = offset ? lowest : check;
-    }
-    before = unlessInView(*lowest, bytes, before);
-  }
-  emitCheck(first, before);
-  for (const Check *check : drop_begin(cluster.checks))
-    emitCheck(*check, before);
-}
-
 } // namespace
 
 void emitCheck(const Check &check, Instruction *before) {
@@ -139,17 +76,20 @@ void emitCheck(const Check &check, Instruction *before) {
 }
 
 void emitChecks(Checks &checks) {
-  SmallVector<Cluster, 0> clusters;
   for (Check &check : checks) {
     Instruction *before = check.before;
     if (!check.view.isChecked) {
       check.view = emitView(before);
       before = SplitBlockAndInsertIfThen(check.view.isChecked, before, false);
     }
-    addToCluster(check, before, clusters);
+    // A lane of a masked access.
+    if (auto *isLive = dyn_cast<ZExtInst>(check.count);
+        isLive && isLive->getSrcTy()->isIntegerTy(1)) {
+      before = SplitBlockAndInsertIfThen(isLive->getOperand(0), before, false);
+      check.count = ConstantInt::get(isLive->getType(), 1);
+    }
+    emitCheck(check, unlessInView(check, before));
   }
-  for (const Cluster &cluster : clusters)
-    emitCluster(cluster);
 }
 
 void emitSanitizerCopy(Instruction &copyOrFill) {

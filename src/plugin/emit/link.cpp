@@ -23,10 +23,8 @@ Triple::ArchType architectureOf(const Instruction &instruction) {
   return Triple(instruction.getModule()->getTargetTriple()).getArch();
 }
 
-// `bytes` has a bit for each of those that are needed, from the check's address on.
-Value *emitAllSet(IRBuilder<> &builder, const Check &check, uint64_t bytes, Value *address,
-                  Value *origin) {
-  unsigned size = bit_width(bytes);
+Value *emitAllSet(IRBuilder<> &builder, const Check &check, Value *address, Value *origin) {
+  unsigned size = check.constantSize();
   bool isInWords = check.alignment >= 8, isInOneWord = check.alignment >= size && size <= 8;
   unsigned width = isInWords || isInOneWord ? std::max<unsigned>(PowerOf2Ceil(size), 8) : 64;
   Value *bits = loadUnchecked(builder, builder.getIntNTy(width),
@@ -36,7 +34,7 @@ Value *emitAllSet(IRBuilder<> &builder, const Check &check, uint64_t bytes, Valu
     bits = builder.CreateLShr(bits,
                               builder.CreateAnd(builder.CreateTrunc(address, bits->getType()), 7));
   }
-  Value *needed = ConstantInt::get(bits->getType(), bytes);
+  Value *needed = ConstantInt::get(bits->getType(), maskTrailingOnes<uint64_t>(size));
   return builder.CreateICmpEQ(builder.CreateAnd(bits, needed), needed);
 }
 
@@ -66,8 +64,10 @@ View emitView(Instruction *before) {
   return {builder.CreateIsNotNull(slots), slots, mask};
 }
 
-Instruction *unlessInView(const Check &check, uint64_t bytes, Instruction *before) {
-  if (before->getFunction()->hasOptNone() || architectureOf(*before) != Triple::x86_64)
+Instruction *unlessInView(const Check &check, Instruction *before) {
+  bool fits =
+      check.isOnePiece() && check.constantSize() && check.constantSize() <= VIEW_WIDEST_ACCESS;
+  if (!fits || before->getFunction()->hasOptNone() || architectureOf(*before) != Triple::x86_64)
     return before;
   BasicBlock *head = before->getParent(), *rest = head->splitBasicBlock(before);
   BasicBlock *test = BasicBlock::Create(head->getContext(), "", head->getParent(), rest);
@@ -91,7 +91,7 @@ Instruction *unlessInView(const Check &check, uint64_t bytes, Instruction *befor
   builder.SetInsertPoint(test);
   Value *origin =
       loadUnchecked(builder, builder.getPtrTy(), slot, bits + offsetof(page_bits, origin));
-  builder.CreateCondBr(emitAllSet(builder, check, bytes, address, origin), rest, miss, likely);
+  builder.CreateCondBr(emitAllSet(builder, check, address, origin), rest, miss, likely);
   builder.SetInsertPoint(miss);
   return builder.CreateBr(rest);
 }
