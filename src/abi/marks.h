@@ -19,7 +19,6 @@ enum mark_kind {
   MARK_LOCAL_TABLE,         // the same, for an array that is not to be filled
   MARK_PATTERN_READ,        // the address of a read that has found UNSET_PATTERN
   MARK_PATTERN_WRITTEN,     // the address to which the program itself has written that value
-  MARK_UNSET_ORIGINAL,      // a thread is about to combine into an original that nothing has set
   MARK_TABLE_ACCESS,        // the address, the table's size or 0, and the table's start
   MARK_THREADPRIVATE_READ,  // the address, the size, and the start of the thread's copy
   MARK_THREADPRIVATE_WRITE, // a function begins that may write the variable

@@ -17,7 +17,6 @@ void recordSites(Function &function);
 void markThreadprivates(Module &module, Constructs &constructs);
 void markThreadTables(Module &module, Constructs &constructs);
 void markUnsetCopies(Module &module, Constructs &constructs);
-void markUnsetOriginals(Module &module, Constructs &constructs);
 
 // lanes.cpp: has each access of a `simd` loop leave a mark.
 void markLanes(Function &function);

@@ -184,7 +184,6 @@ struct DescribePass : PassInfoMixin<DescribePass> {
         markThreadprivates(module, constructs);
         markThreadTables(module, constructs);
         markUnsetCopies(module, constructs);
-        markUnsetOriginals(module, constructs);
       }
     }
     for (Function &function : make_filter_range(module, isSanitized)) {

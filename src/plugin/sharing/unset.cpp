@@ -147,8 +147,10 @@ IntegerType *comparedType(Type *type) {
 void emitTest(mark_kind kind, Value *address, Type *type, Instruction &access, bool isCertain) {
   Constant *pattern =
       ConstantInt::get(type, APInt(64, UNSET_PATTERN).trunc(type->getIntegerBitWidth()));
-  IRBuilder<> builder(
-      whereEqual(address, pattern, kind == MARK_PATTERN_READ ? &access : access.getNextNode()));
+  IRBuilder<> builder(kind == MARK_PATTERN_READ ? &access : access.getNextNode());
+  Value *found = builder.CreateFreeze(loadUnchecked(builder, type, address));
+  Value *isPattern = builder.CreateICmpEQ(found, pattern);
+  builder.SetInsertPoint(emitRarely(isPattern, &*builder.GetInsertPoint()));
   builder.SetCurrentDebugLocation(access.getDebugLoc());
   addVariableMark(builder, kind, "", isCertain, address);
 }

@@ -71,6 +71,29 @@ const DILocalVariable *describeCopyOfGlobal(const AllocaInst &slot) {
                               originals[0]->getType(), 0, DINode::FlagZero, 0, nullptr);
 }
 
+// The instructions before which the variable begins its life.
+SmallVector<Instruction *> startsOfLife(const Declaration &variable) {
+  SmallVector<Instruction *> starts;
+  for (User *user : variable.address->users())
+    if (calleeName(user).starts_with("llvm.lifetime.start"))
+      starts.push_back(cast<Instruction>(user)->getNextNode());
+  auto *next = cast<Instruction>(variable.address)->getNextNode();
+  while (isa<AllocaInst>(next))
+    next = next->getNextNode();
+  // An untied task enters its function anew for each part. Its first does nothing but queue the next.
+  auto *parts = isa<LoadInst>(variable.address)
+                    ? dyn_cast<SwitchInst>(next->getParent()->getTerminator())
+                    : nullptr;
+  auto queues = [](const Instruction &each) {
+    return calleeName(&each) == "__kmpc_omp_task" && isa<LoadInst>(each.getOperand(2));
+  };
+  if (parts && parts->getNumCases() && any_of(*parts->case_begin()->getCaseSuccessor(), queues))
+    next = &parts->case_begin()->getCaseSuccessor()->front();
+  if (starts.empty())
+    starts.push_back(next);
+  return starts;
+}
+
 } // namespace
 
 SmallVector<PrivateCopy> privateCopiesIn(Function &function, const Constructs &constructs) {
@@ -93,12 +116,6 @@ SmallVector<PrivateCopy> privateCopiesIn(Function &function, const Constructs &c
   return copies;
 }
 
-Instruction *whereEqual(Value *address, Constant *value, Instruction *before) {
-  IRBuilder<> builder(before);
-  Value *found = builder.CreateFreeze(loadUnchecked(builder, value->getType(), address));
-  return emitRarely(builder.CreateICmpEQ(found, value), before);
-}
-
 SmallVector<CallInst *> allocationsOf(const Declaration &variable) {
   auto *place = cast<Instruction>(variable.address);
   SmallVector<CallInst *> calls;
@@ -107,28 +124,6 @@ SmallVector<CallInst *> allocationsOf(const Declaration &variable) {
       if (calleeName(&each) == "malloc" && each.getDebugLoc() == place->getDebugLoc())
         calls.push_back(cast<CallInst>(&each));
   return calls;
-}
-
-SmallVector<Instruction *> startsOfLife(const Declaration &variable) {
-  SmallVector<Instruction *> starts;
-  for (User *user : variable.address->users())
-    if (calleeName(user).starts_with("llvm.lifetime.start"))
-      starts.push_back(cast<Instruction>(user)->getNextNode());
-  auto *next = cast<Instruction>(variable.address)->getNextNode();
-  while (isa<AllocaInst>(next))
-    next = next->getNextNode();
-  // An untied task enters its function anew for each part. Its first does nothing but queue the next.
-  auto *parts = isa<LoadInst>(variable.address)
-                    ? dyn_cast<SwitchInst>(next->getParent()->getTerminator())
-                    : nullptr;
-  auto queues = [](const Instruction &each) {
-    return calleeName(&each) == "__kmpc_omp_task" && isa<LoadInst>(each.getOperand(2));
-  };
-  if (parts && parts->getNumCases() && any_of(*parts->case_begin()->getCaseSuccessor(), queues))
-    next = &parts->case_begin()->getCaseSuccessor()->front();
-  if (starts.empty())
-    starts.push_back(next);
-  return starts;
 }
 
 void markBirth(const Declaration &variable, mark_kind kind, unsigned line) {

@@ -19,12 +19,6 @@ struct PrivateCopy {
 // A task's are left out if its creator initializes them.
 SmallVector<PrivateCopy> privateCopiesIn(Function &function, const Constructs &constructs);
 
-// The instructions before which the variable begins its life.
-SmallVector<Instruction *> startsOfLife(const Declaration &variable);
-
-// Emits a test of whether the address holds the value, and returns the end of the block for that.
-Instruction *whereEqual(Value *address, Constant *value, Instruction *before);
-
 // Emits a mark with the variable's address and size wherever its life begins.
 void markBirth(const Declaration &variable, mark_kind kind, unsigned line);
 

@@ -72,15 +72,6 @@ subroutine set_first(n, out)
   end do
 end subroutine
 
-subroutine total_of(n, out, total)
-  integer :: n, i
-  real(8) :: out(n), total
-  !$omp parallel do reduction(+: total)
-  do i = 1, n
-    total = total + out(i)
-  end do
-end subroutine
-
 subroutine tables(slots)
   use omp_lib
   integer :: slots, me
@@ -96,10 +87,8 @@ subroutine tables(slots)
 end subroutine
 
 program main
-  real(8) :: out(16), total
-  if (SLOTS == 4) total = 0
+  real(8) :: out(16)
   call unset(16, out)
   call set_first(16, out)
-  call total_of(16, out, total)
   call tables(SLOTS)
 end program

@@ -23,6 +23,11 @@ static void faulty(void) {
 #pragma omp parallel for reduction(+ : total)
   for (int i = 0; i < N; i++)
     total += i;
+  int counts[4];
+  // CHECK: {{^}}[3] reduction into an uninitialized variable on `counts` (1 report)
+#pragma omp parallel for reduction(+ : counts[ : 4])
+  for (int i = 0; i < N; i++)
+    counts[i % 4]++;
   // CHECK: warning: read of an uninitialized private copy on `source` (1 report)
 #pragma omp parallel for private(source)
   for (int i = 0; i < N; i++)
@@ -40,7 +45,7 @@ static void faulty(void) {
     last = i;
     b[i] = last;
   }
-  printf("%g %g %g\n", total, tally, last);
+  printf("%g %d %g %g\n", total, counts[0], tally, last);
 }
 
 #define SET(x) ((x) = 1)
@@ -82,11 +87,14 @@ static void correct(void) {
     id = omp_get_thread_num();
     a[id] = id;
   }
+  double sums[2];
   pick(&sum);
+  pick(sums);
   row = b;
-#pragma omp parallel for reduction(+ : sum) firstprivate(row)
+#pragma omp parallel for reduction(+ : sum, sums[ : 1]) firstprivate(row)
   for (int i = 0; i < N; i++) {
     sum += i;
+    sums[0] += i;
     row[i] += 1;
   }
   if (!never) {
@@ -96,7 +104,7 @@ static void correct(void) {
   } else {
     sum = set;
   }
-  printf("%d %g %g\n", id, sum, *row);
+  printf("%d %g %g %g\n", id, sum, sums[0], *row);
 }
 
 int main(void) {
@@ -104,4 +112,4 @@ int main(void) {
   correct();
 }
 // CHECK: note: only the plugin can tell whether {{.*}} private variables, such as `{{.*}}` at copies.c:
-// CHECK: found 2 problems
+// CHECK: found 3 problems

@@ -98,7 +98,7 @@ static void review_original(struct review review, struct reference *use) {
   const struct node *directive = review.directive,
                     *function = node_around(directive, NODE_FUNCTION);
   if (!directive_around(directive, OMP_PARALLEL) || may_have_value(directive, use) ||
-      !object_is_scalar(use) || !use->object->shape.is_number || use->object->is_global)
+      !use->object->shape.is_number || use->object->is_global)
     return;
   const struct token *next = mention_first(directive->end, function->end, use);
   bool is_used = next && (mention_role(next) != ROLE_WRITE || mention_read(next, use));

@@ -9,14 +9,13 @@ static const char *first_unjudged;
 // With the plugin, the run knows what happened. It takes a reduction's unset copy for a private
 // one, and flang leaves some variables unnamed.
 static bool is_found_by_run(struct review review, enum kind kind, const struct token *name) {
-  bool is_finding = kind_row(kind)->role == ROLE_FAILS_RUN;
   LIST_EACH (found, review.pipeline->groups.all) {
     const char *known = (*found)->variable.name;
-    bool is_alike = finding_is(*found, is_finding ? kind : KIND_UNINITIALIZED_PRIVATE);
-    if (name && is_alike && (!known || !*known || strcasecmp(known, name->text) == 0))
+    if (name && finding_is(*found, KIND_UNINITIALIZED_PRIVATE) &&
+        (!known || !*known || strcasecmp(known, name->text) == 0))
       return true;
   }
-  return is_finding && review.may_not_happen;
+  return kind == KIND_UNINITIALIZED_PRIVATE && review.may_not_happen;
 }
 
 static void add_place(struct finding *finding, const char *action, const struct token *at) {

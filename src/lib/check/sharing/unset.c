@@ -1,9 +1,8 @@
-// Private copies, and the originals of reductions, that are read before anything has set them. They
-// are filled with a pattern, for which the plugin's code tests; see plugin/sharing/unset.cpp.
+// Private copies that are read before anything has set them. They are filled with a pattern, for
+// which the plugin's code tests; see plugin/sharing/unset.cpp.
 #include "check/sharing/variables.h"
 
-OPTION(uninitialized_private, 1,
-       "with the plugin, report a private copy or a reduction's original that is read unset");
+OPTION(uninitialized_private, 1, "with the plugin, report a private copy that is read unset");
 
 enum { MOST_FILLED = 64 << 10, BYTES_FOR_A_VISIT = 1024 };
 
@@ -40,21 +39,10 @@ static void report(const struct variable *copy, const void *site) {
   finding_end(finding);
 }
 
-static void report_original(const struct mark *mark) {
-  struct finding *finding = variable_finding_begin(
-      KIND_UNINITIALIZED_REDUCTION, (const void *)mark->known, mark->site, "combines");
-  if (!finding)
-    return;
-  finding_detail(finding, "The threads' results are combined with a value that nothing has set.");
-  finding_end(finding);
-}
-
 ON(mark, struct thread *thread, struct mark *mark) {
   enum mark_kind kind = mark->known->kind;
   if (kind == MARK_PRIVATE_COPY)
     fill(thread, mark);
-  if (kind == MARK_UNSET_ORIGINAL && !thread->paused)
-    report_original(mark);
   if (kind != MARK_PATTERN_READ && kind != MARK_PATTERN_WRITTEN)
     return;
   mark->is_wanted = true;
