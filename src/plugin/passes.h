@@ -98,7 +98,6 @@ bool checksMayLeave(const Loop *loop, const Analyses &analyses);
 
 // redundant.cpp: drops the checks that another implies.
 void dropReadsBeforeWrites(Checks &checks);
-void dropRepeats(Checks &checks, const Analyses &analyses);
 
 // Accesses with longer steps stay in their loop, since the library would take them one by one.
 enum { LongestStep = 64 };

@@ -97,7 +97,6 @@ void instrument(Function &function, const SyncFree &syncFree, TargetLibraryInfo 
     AssumptionCache assumptions(function);
     ScalarEvolution evolution(function, library, assumptions, dominators, loops);
     Analyses analyses = {dominators, loops, evolution, syncFree, clones};
-    dropRepeats(checks, analyses);
     hoistRanges(checks, analyses);
     gatherSpans(checks, analyses);
   }

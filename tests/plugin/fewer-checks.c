@@ -12,17 +12,6 @@ void stencil(double *restrict to, const double *restrict from, long count) {
     to[i] = from[i + 1] / from[i - 1];
 }
 
-struct point {
-  double x, y, z;
-};
-
-// CHECK-LABEL: @fields(
-// CHECK: call void @__archer_write.local(
-void fields(struct point *points, long count) {
-  for (long i = 0; i < count; i++)
-    points[i].x += 1, points[i].y *= 2, points[i].z -= 3;
-}
-
 // A span is checked where it breaks, and where the loop ends.
 // CHECK-LABEL: @conditional(
 // CHECK-COUNT-2: call void @__archer_write.local(
@@ -38,15 +27,6 @@ void conditional(double *to, long count, long skipped) {
 void synchronizes(double *to, long count, int *flag) {
   for (long i = 0; i < count; i++)
     to[i] = __atomic_load_n(flag, __ATOMIC_ACQUIRE);
-}
-
-// CHECK-LABEL: @repeated(
-// CHECK: call void @__archer_read.local(ptr {{.*}}, i64 4, i64 1,
-// CHECK: call void @__archer_write.local(ptr {{.*}}, i64 1, i64 1,
-int repeated(const int *value, char *may_alias) {
-  int first = *value;
-  *may_alias = 1;
-  return first + *value;
 }
 
 // CHECK-LABEL: @only_locals(
