@@ -233,6 +233,5 @@ enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, SECOND = 1000 * MIL
 
 // In nanoseconds.
 uint64_t timing_now(void);
-uint64_t timing_thread_time(void); // the processor time of the calling thread
 
 void timing_sleep(uint64_t nanoseconds);

@@ -1,6 +1,6 @@
 // sample=1. Only some executions of each barrier interval are checked, by all members or by none. An
 // interval is known by its region, its team's size and the barrier before it. Code that is new is
-// checked in whichever interval it runs, and a long interval is checked for a share of its time.
+// checked in whichever interval it runs.
 #include "model/feature.h"
 
 OPTION(sample, 0,
@@ -12,8 +12,6 @@ struct stretch {
 };
 
 struct sampler {
-  bool is_checked;       // its interval, as a whole or in part
-  uint64_t looks, began; // how often it has taken work in the interval, and its time at first
   uint64_t marks;
   // Of the teams whose primary thread this is.
   struct pool pool;
@@ -73,55 +71,11 @@ ON(stretch_choose, struct thread *thread, struct member *member, const void *sit
   for (unsigned turns = 0; member->barriers == 0 && *choice == UNDECIDED;)
     spin_relax(&turns);
   member->unchecked = choice[member->barriers % 2] == SKIP;
-  struct sampler *sampler = sampler_of(thread);
-  sampler->is_checked = !member->unchecked && kind == TEAM_PARALLEL;
-  sampler->looks = 0;
   if (member->index == 0 && member->team_size > 1) {
     intervals_begun++;
     thread->counts[COUNT_INTERVALS]++;
     thread->counts[COUNT_CHECKED_INTERVALS] += !member->unchecked && !status.paused;
   }
-}
-
-static void set_checked(struct thread *thread, struct member *member, bool is_checked) {
-  member->unchecked = !is_checked;
-  ignore_update(thread);
-}
-
-// A thread is checked at first, and then for a sixteenth of each doubling of the processor time that
-// it has spent in the interval. It looks when it takes new work, but not each time if that is often.
-static void thin_out(struct thread *thread) {
-  enum { FIRST_LOOKS = 8, FREQUENT = 256, FIRST_TIME = 16 * MILLISECOND, SHARE = 16 };
-  struct sampler *sampler = sampler_of(thread);
-  struct member *member = thread_member(thread);
-  if (!sampler->is_checked || !member || member->team->kind != TEAM_PARALLEL ||
-      member->team_size < 2)
-    return;
-  uint64_t look = sampler->looks++;
-  if (look < FIRST_LOOKS || (look > FREQUENT && look % SHARE))
-    return;
-  if (look == FIRST_LOOKS)
-    sampler->began = timing_thread_time();
-  uint64_t age = timing_thread_time() - sampler->began;
-  if (age < FIRST_TIME)
-    return;
-  uint64_t doubling = UINT64_C(1) << (63 - __builtin_clzll(age));
-  bool is_checked = age - doubling < doubling / SHARE;
-  if (!is_checked)
-    status_limit(LIMIT_THINNED);
-  set_checked(thread, member, is_checked);
-}
-
-ON(dispatch, struct thread *thread, struct member *member, uint64_t iterations) {
-  thin_out(thread);
-}
-
-ON(task_schedule, struct thread *thread, struct task *task) {
-  thin_out(thread);
-}
-
-ON(mutex_released, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, const void *site) {
-  thin_out(thread);
 }
 
 // The kernels of an interpreter share its barrier. Each is checked in its first few intervals. Marks
@@ -138,11 +92,11 @@ ON(mark, struct thread *thread, struct mark *mark) {
   if (is_parallel && kernel->latest_interval != interval &&
       __atomic_exchange_n(&kernel->latest_interval, interval, __ATOMIC_RELAXED) != interval)
     kernel->visits++;
-  struct sampler *sampler = sampler_of(thread);
-  mark->is_wanted = kernel->visits <= FIRST_RUNS && ++sampler->marks % MARKS_PER_RETIREMENT;
-  if (mark->is_wanted && is_parallel && !sampler->is_checked) {
-    sampler->is_checked = true;
-    set_checked(thread, member, true);
+  mark->is_wanted =
+      kernel->visits <= FIRST_RUNS && ++sampler_of(thread)->marks % MARKS_PER_RETIREMENT;
+  if (mark->is_wanted && is_parallel && member->unchecked) {
+    member->unchecked = false;
+    ignore_update(thread);
   }
 }
 
