@@ -1,7 +1,7 @@
 // The wrappers here run with TSan's locks held, and so must call nothing that it intercepts.
 #include "tsan/private/native.h"
 
-#include "tsan/private/shadow_value.h"
+#include "abi/shadow_value.h"
 
 #include <sys/stat.h>
 

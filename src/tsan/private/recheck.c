@@ -1,6 +1,6 @@
 #include "tsan/private/native.h"
 
-#include "tsan/private/shadow_value.h"
+#include "abi/shadow_value.h"
 
 // A word that is checked again may conflict again, which takes TSan a microsecond or two. So once
 // very many marks have been cleared, only a few more are at each call.

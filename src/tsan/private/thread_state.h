@@ -1,7 +1,7 @@
 // The fields of TSan's ThreadState, whose places differ between runtimes and are found by trial.
 #pragma once
 
-#include "tsan/private/shadow_value.h"
+#include "abi/shadow_value.h"
 
 #include "abi/link.h"
 #include <stdbool.h>

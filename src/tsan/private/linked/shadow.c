@@ -3,7 +3,7 @@
 #include "tsan/private/linked/linked.h"
 
 #ifdef __x86_64__
-#include "tsan/private/shadow_value.h"
+#include "abi/shadow_value.h"
 
 #include <errno.h>
 #include <linux/futex.h>
