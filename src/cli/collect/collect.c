@@ -21,7 +21,8 @@ static void add_record(struct pipeline *pipeline, struct record *record, struct 
   bool has_mpich = program && binary_first_needed(program, STRING_ARRAY(MPICH_MODULES));
   struct log_origin *origin = TABLE_AT(origins, family_key(record->log), struct log_origin);
   *origin = (struct log_origin){process->rank, process_was_unguided(process),
-                                has_mpich || string_is(record->mpi_threads, "serial")};
+                                has_mpich || string_is(record->mpi_threads, "serial"),
+                                process->mpi_calls > 0};
   process->worker = python_is_worker(path_folder(record->path), process);
   struct run *run = LIST_LAST(pipeline->result.runs);
   process_symbolize(record, &pipeline->result, &run->limits);

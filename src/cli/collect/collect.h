@@ -28,6 +28,7 @@ struct log_origin {
   long rank;          // -1 outside MPI.
   bool unguided;      // The library was not at work, so reports from OpenMP code mean nothing.
   bool mpi_is_serial; // It is known that only one thread at a time was inside MPI.
+  bool checks_mpi;    // The library checked MPI's calls, so what MPI does inside says nothing.
 };
 
 // Adds one report, of the sanitizer or the library, and clears it.
@@ -50,3 +51,5 @@ struct access *heading_add_access(struct finding *report, const char *action);
 
 // The library whose own hidden synchronization a freshly parsed report is put down to, or NULL.
 const char *set_aside_library_of(const struct finding *report, bool mpi_is_serial);
+// Words a freshly parsed report in MPI's terms, if the library made one of its accesses for MPI.
+void mpi_describe_report(struct finding *report);

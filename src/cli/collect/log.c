@@ -52,8 +52,10 @@ static void flush(struct parser *parser) {
   } else if (parser->raw.length) {
     if (parser->state == BETWEEN_REPORTS)
       *report = (struct finding){.kind = KIND_UNPARSED, .title = "text that could not be parsed"};
+    mpi_describe_report(report);
     report->library = set_aside_library_of(report, parser->origin.mpi_is_serial);
-    collect_report(parser->pipeline, report, parser->origin.rank, parser->raw.data);
+    if (!parser->origin.checks_mpi || !string_has(report->library, "MPI"))
+      collect_report(parser->pipeline, report, parser->origin.rank, parser->raw.data);
   }
   finding_clear(report);
   parser->state = BETWEEN_REPORTS;

@@ -160,6 +160,7 @@ static void read_line(struct reader *reader) {
                {"count largest-team", .number = &process->largest_team},
                {"count tasks", .number = &process->tasks},
                {"count locks", .number = &process->locks},
+               {"count mpi-calls", .number = &process->mpi_calls},
                {"count stretches", .number = &process->stretches},
                {"count checked-stretches", .number = &process->checked_stretches},
                {"limit", .read = read_limit},

@@ -74,7 +74,8 @@ MEMBERS(process, STRING(process, program), STRING(process, host), NUMBER(process
         STRING(process, unreadable), NUMBER(process, threads), NUMBER(process, concurrent),
         NUMBER(process, largest_team), NUMBER(process, tasks), NUMBER(process, locks),
         STRING(process, unlisted), NONZERO(process, job_size), FLAG(process, deadlocked),
-        NONZERO(process, stretches), NONZERO(process, checked_stretches), STRINGS(process, limits));
+        NONZERO(process, stretches), NONZERO(process, checked_stretches), STRINGS(process, limits),
+        NONZERO(process, mpi_calls));
 
 MEMBERS(crash, REQUIRED(crash, description), ROW(crash, signal, FORM_NONZERO, .largest = SCHAR_MAX),
         NONZERO(crash, pid), INLINE(crash, site, site), OBJECT(crash, after, construct),

@@ -36,6 +36,7 @@ struct process {
   const char *unreadable; // A binary that had to be read to tell that, and could not be.
   const char *unlisted;   // A binary of which not all regions could be found.
   long threads, concurrent, largest_team, tasks, locks;
+  long mpi_calls; // That send, receive or are collective, and were checked.
   long stretches; // Between two barriers; counted only when they are sampled.
   long checked_stretches;
   string_list limits;
@@ -93,7 +94,7 @@ bool run_is_evidence(const char *name);
 struct run *runs_add(run_list *runs);
 // Whether a process may have been killed in the middle of checked work.
 bool run_cut_short(const struct run *run, const struct process *process);
-// Whether a team had two threads.
+// Whether a team had two threads, or else there was no team but there were calls of MPI.
 bool process_had_work(const struct process *process);
 bool process_was_checked(const struct process *process);
 bool process_lacks_sanitizer(const struct process *process);

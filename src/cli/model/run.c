@@ -24,7 +24,7 @@ bool process_lacks_sanitizer(const struct process *process) {
 }
 
 bool process_had_work(const struct process *process) {
-  return process->concurrent;
+  return process->concurrent || (process->mpi_calls && !process->largest_team);
 }
 
 bool process_was_checked(const struct process *process) {

@@ -217,10 +217,13 @@ static void add_extent(struct text *line, const struct result *result,
       checked++;
       total.concurrent += process->concurrent;
       total.tasks += process->tasks;
+      total.mpi_calls += process->mpi_calls;
       total.largest_team = MAX(total.largest_team, process->largest_team);
     }
   text_add(line, "checked ");
-  add_regions(line, coverage, total.concurrent);
+  add_known(line, total.concurrent ? "%s and " : "%s", any(total.mpi_calls, "MPI call"));
+  if (total.concurrent || !total.mpi_calls)
+    add_regions(line, coverage, total.concurrent);
   add_known(line, " and %s", any(total.tasks, "task"));
   add_known(line, " with up to %s", any(total.largest_team, "thread"));
   text_add_format(line, " in %s",

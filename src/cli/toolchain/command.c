@@ -43,8 +43,14 @@ static void add_overriding_flags(string_list *command, const struct compiler *co
     WORDS_ADD(command, MUST_BE_USED);
   } else if (compiler->family == FAMILY_GCC) {
     WORDS_ADD(command, GCC_FLAGS);
+    // gfortran takes no call to keep an address, and so checks no local array that is only passed
+    // to calls. MPI's nonblocking ones do keep it.
     if (compiler->language != &language_fortran)
       WORDS_ADD(command, C_FLAGS, GCC_C_FLAGS);
+    else if (LIST_FIND(word, *command,
+                       string_starts_any(*word, STRING_ARRAY("-I", "-l", "mpi")) &&
+                           string_has(*word, "mpi")))
+      WORDS_ADD(command, "-fno-tree-pta");
   }
 }
 

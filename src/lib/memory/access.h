@@ -9,11 +9,14 @@
 
 #include "model/feature.h"
 
-// This is counted: each call with `true` needs one with `false`.
+// The next two are counted: each call with `true` needs one with `false`.
 
 // While the calling thread is observed, listeners get all its accesses, and its code is slow. The
 // change shows at the next entry of a function or loop. A thread that TSan ignores is not observed.
 void accesses_observe(struct thread *thread, bool begins);
+
+// While an operation of MPI is pending, even serial code is checked, and TSan sees every access.
+void accesses_meet_mpi(bool begins);
 
 // Whether the plugin has built all instrumented code of the process.
 bool accesses_are_all_described(void);

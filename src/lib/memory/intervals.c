@@ -109,7 +109,7 @@ static void begin_interval(struct footprint *own, const void *site) {
   own->is_noting = true;
   // Holding is wasted on an interval that synchronized last time.
   own->holds = !habit->synchronizes && !habit->is_too_large && own->state == own->native_state &&
-               all_accesses_come_here();
+               !footprints.mpi_operations && all_accesses_come_here();
   if (!own->holds)
     footprint_count_as_passing(own);
 }

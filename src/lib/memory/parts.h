@@ -255,6 +255,7 @@ extern struct footprints {
   _Atomic uint64_t held;                 // the latest interval at whose end somebody held
   _Atomic uint64_t compared;             // the latest interval that was
   _Atomic uint64_t withheld;             // the same as `held`, of accesses that TSan has not seen
+  atomic_int mpi_operations;             // not 0 while any is pending
 } footprints;
 
 // Once a team has run out of room, only those that had come to the barrier still hold. Noting every

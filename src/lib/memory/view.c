@@ -31,7 +31,7 @@ bool view_has_only_teams(void) {
 static bool is_alone(const struct thread *thread) {
   // A worker's team may be gone, so is_serial is asked only of a thread that has opened a region.
   return thread->opened && !thread->exiting && is_serial(thread) && view_has_only_teams() &&
-         !option_check_serial && !view_is_observed();
+         !option_check_serial && !footprints.mpi_operations && !view_is_observed();
 }
 
 void view_update(const struct thread *thread) {
@@ -45,6 +45,12 @@ void view_update(const struct thread *thread) {
     __archer_view = __archer_footprint->touched.view;
   else
     __archer_view = no_pages;
+}
+
+void accesses_meet_mpi(bool begins) {
+  footprints.mpi_operations += begins ? 1 : -1;
+  if (__archer_this_thread)
+    view_update(__archer_this_thread);
 }
 
 void view_check_all(void) {

@@ -1,93 +1,63 @@
 #include "elf/elf.h"
 #include "mpi/decode.h"
 
-typedef uintptr_t mpi_handle;
+struct mpi_library mpi;
 
-// clang-format off
-#define EACH_MPI_ROUTINE(each)                                                                     \
-  each(Initialized, int *) each(Finalized, int *) each(Query_thread, int *)                        \
-  each(Is_thread_main, int *) each(Abi_get_version, int *, int *)                                  \
-  each(Session_get_info, mpi_handle, mpi_handle *) each(Info_free, mpi_handle *)                   \
-  each(Info_get, mpi_handle, const char *, int, char *, int *)
-// clang-format on
-
-// Written once, before any import is bound to a wrapper. The routines that MPI 4 added may be NULL.
-static struct {
-#define DECLARE(name, ...) int (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses)
-  EACH_MPI_ROUTINE(DECLARE)
-  bool has_standard_abi, has_int_handles;
-} mpi;
-
-// Any thread may write these.
-static atomic_bool has_sessions;
-static _Atomic enum level world_level = LEVEL_UNKNOWN, session_level = LEVEL_UNKNOWN;
-static _Thread_local bool __archer_is_mpis_main __attribute__((tls_model("initial-exec")));
-
-const void *library_find(void) {
-  if (!mpi.Initialized && dlsym(RTLD_DEFAULT, "PMPI_Is_thread_main")) {
-#define FIND(name, ...) mpi.name = (__typeof__(mpi.name))(uintptr_t)definition_of("PMPI_" #name);
-    EACH_MPI_ROUTINE(FIND)
-    int major = 0, minor = 0;
-    mpi.has_standard_abi =
-        mpi.Abi_get_version && mpi.Abi_get_version(&major, &minor) == 0 && major == 1;
-    mpi.has_int_handles = !mpi.has_standard_abi && !dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world");
-  }
-  return (const void *)(uintptr_t)mpi.Initialized;
+static mpi_handle address_of(const char *variable) {
+  return (mpi_handle)dlsym(RTLD_DEFAULT, variable);
 }
 
-static bool is_world_active(void) {
+// clang-format off
+static struct abi find_abi(void) {
+  int major = 0, minor = 0;
+  if (mpi.Abi_get_version && mpi.Abi_get_version(&major, &minor) == 0 && major == 1)
+    return (struct abi){ // The standard ABI of MPI 5.
+        .is_known = true, .handle_size = sizeof(void *), .status_size = 32, .in_place = 1,
+        .comm_self = 0x102, .comm_null = 0x100, .datatype_null = 0x200, .no_op = 0x3d,
+        .any_source = -1, .proc_null = -3, .root = -4, .cart = 211, .graph = 212, .dist_graph = 213,
+        .levels = {0, 1024, 2048, 4096}};
+  if (address_of("ompi_mpi_comm_world"))
+    return (struct abi){ // Open MPI, whose handles are the addresses of variables.
+        .is_known = true, .handle_size = sizeof(void *), .status_size = 24, .in_place = 1,
+        .comm_self = address_of("ompi_mpi_comm_self"), .comm_null = address_of("ompi_mpi_comm_null"),
+        .datatype_null = address_of("ompi_mpi_datatype_null"), .no_op = address_of("ompi_mpi_op_no_op"),
+        .type_null_copy_fn = address_of("OMPI_C_MPI_TYPE_NULL_COPY_FN"), .any_source = -1,
+        .proc_null = -2, .root = -4, .cart = 1, .graph = 2, .dist_graph = 3, .levels = {0, 1, 2, 3}};
+  return (struct abi){ // MPICH, and so Intel MPI, Cray MPICH and MVAPICH.
+      .is_known = address_of("MPIR_Dup_fn"), .handle_size = sizeof(int), .status_size = 20,
+      .in_place = -1, .status_ignore = 1, .comm_self = 0x44000001, .comm_null = 0x04000000,
+      .datatype_null = 0x0c000000, .no_op = 0x5800000e, .any_source = -2, .proc_null = -1,
+      .root = -3, .cart = 2, .graph = 1, .dist_graph = 3, .levels = {0, 1, 2, 3}};
+}
+// clang-format on
+
+bool library_find(void) {
+  if (!mpi.Initialized && address_of("PMPI_Is_thread_main")) {
+#define FIND(name, ...) SET_FUNCTION(mpi.name, definition_of("PMPI_" #name));
+    EACH_MPI_ROUTINE(FIND)
+    mpi.abi = find_abi();
+  }
+  return mpi.Initialized;
+}
+
+bool library_has_world(void) {
   int begun = 0, ended = 1;
   return mpi.Initialized(&begun) == 0 && begun && mpi.Finalized(&ended) == 0 && !ended;
 }
 
-// MPI is asked, since it may have begun before the wrappers were in place.
-static enum level level_of_world(void) {
-  static const int in_standard_abi[] = {0, 1024, 2048, 4096};
-  int provided = 0;
-  if (world_level == LEVEL_UNKNOWN && is_world_active() && mpi.Query_thread(&provided) == 0)
-    for (enum level level = LEVEL_SINGLE; level <= LEVEL_MULTIPLE; level++)
-      if (provided == (mpi.has_standard_abi ? in_standard_abi[level] : level))
-        world_level = level;
-  return world_level;
-}
-
-// MPI does not say which session an object comes from, so the process's highest level holds for all.
+// MPI is asked, since it may have begun before the wrappers were in place. It does not say which
+// session an object comes from, and so a program with sessions is allowed everything.
 enum level library_level(void) {
-  enum level world = level_of_world(), session = session_level;
-  if (has_sessions && session == LEVEL_UNKNOWN) // One may have begun unseen.
-    return LEVEL_MULTIPLE;
-  return session > world ? session : world;
-}
-
-void library_expect_sessions(void) {
-  has_sessions = true;
+  static _Atomic enum level world_level = LEVEL_UNKNOWN;
+  int provided = 0;
+  if (world_level == LEVEL_UNKNOWN && library_has_world() && mpi.Query_thread(&provided) == 0)
+    for (enum level level = LEVEL_SINGLE; level <= LEVEL_MULTIPLE; level++)
+      if (provided == mpi.abi.levels[level])
+        world_level = level;
+  return mpi.has_sessions ? LEVEL_MULTIPLE : world_level;
 }
 
 bool library_is_main_thread(void) {
   int answer = 0;
-  if (__archer_is_mpis_main)
-    return true;
-  if (!is_world_active())
-    return session_level == LEVEL_UNKNOWN;
-  return __archer_is_mpis_main = mpi.Is_thread_main(&answer) != 0 || answer;
-}
-
-void library_add_session(const void *handle) {
-  mpi_handle session =
-      mpi.has_int_handles ? *(const unsigned *)handle : *(const mpi_handle *)handle;
-  static const char *const names[] = {"MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED",
-                                      "MPI_THREAD_SERIALIZED"};
-  char name[32] = "";
-  mpi_handle info = 0;
-  int is_set = 0;
-  if (mpi.Session_get_info(session, &info) == 0) {
-    mpi.Info_get(info, "thread_level", sizeof name - 1, name, &is_set);
-    mpi.Info_free(&info);
-  }
-  enum level level = LEVEL_SINGLE;
-  while (level < LEVEL_MULTIPLE && strcmp(name, names[level]) != 0)
-    level++;
-  if (level > session_level)
-    session_level = level;
-  __archer_is_mpis_main = true;
+  return !library_has_world() || mpi.Is_thread_main(&answer) != 0 || answer;
 }

@@ -266,6 +266,10 @@ static void name_other_side(struct search *search, const struct search *subject)
 static bool is_better_subject(const struct search *one, const struct search *other) {
   if (!one->candidates.count || !other->candidates.count)
     return one->candidates.count || (!other->candidates.count && one->side->unwritten_name);
+  // A call of MPI has many arguments, so the other side knows the memory better.
+  bool is_other_by_mpi = string_after(other->side->access->site.via, "MPI");
+  if (is_other_by_mpi != (string_after(one->side->access->site.via, "MPI") != NULL))
+    return is_other_by_mpi;
   if (one->side->writes != other->side->writes)
     return one->side->writes;
   return one->side->call_count > other->side->call_count;

@@ -25,7 +25,8 @@ static cure_finder *const families[] = {
 };
 
 void cure_find(const struct race *race, struct cure *cure) {
-  if (cure_libc_state(race, cure) || !race->use)
+  // A race with a pending operation of MPI comes with its help, and no clause cures it.
+  if (race->finding->help || cure_libc_state(race, cure) || !race->use)
     return;
   // Where the guess is between scalars that all race, one edit has the clauses for all.
   if (race->guess) {

@@ -6,14 +6,13 @@
 
 OPTION(mpi_thread_level, 1, "report a call of MPI from a thread that its thread level forbids");
 
-// Under MPI_THREAD_SERIALIZED, the call in progress. Written under the lock.
+// Under MPI_THREAD_SERIALIZED, the call in progress. It is begun under the lock.
 static struct spin lock;
+static void *_Atomic caller;
 static struct inside {
-  const char *name;
-  const void *site;
+  struct mpi_call call;
   int thread;
 } inside;
-static _Thread_local bool __archer_is_in_progress __attribute__((tls_model("initial-exec")));
 
 static struct finding *begin(const struct mpi_call *call, enum level level, const char *needed) {
   static const char *const names[] = {"MPI_THREAD_SINGLE, as from plain MPI_Init",
@@ -27,12 +26,11 @@ static struct finding *begin(const struct mpi_call *call, enum level level, cons
   return finding;
 }
 
-void thread_level_check_funneled(const struct mpi_call *call, enum level level, bool is_main) {
+static void check_funneled(const struct mpi_call *call, enum level level, bool is_main) {
   const struct thread *thread = __archer_this_thread;
   const struct member *member = thread && checks_follow_events() ? thread_member(thread) : NULL;
-  bool is_in_single =
-      option_mpi_thread_level && member && has_teammates(member) && nesting_single_site(thread);
-  if (!option_mpi_thread_level || (is_main && !is_in_single))
+  bool is_in_single = member && has_teammates(member) && nesting_single_site(thread);
+  if (is_main && !is_in_single)
     return;
   struct finding *finding =
       begin(call, level, "MPI_THREAD_SERIALIZED (MPI_THREAD_MULTIPLE if threads call MPI at once)");
@@ -44,37 +42,41 @@ void thread_level_check_funneled(const struct mpi_call *call, enum level level, 
   finding_end(finding);
 }
 
-void thread_level_enter_serialized(const struct mpi_call *call, atomic_bool *has_lingered) {
-  if (!option_mpi_thread_level)
-    return;
+static void enter_serialized(const struct mpi_call *call, atomic_bool *has_lingered) {
   spin_lock(&lock);
   struct inside other = inside;
-  if (!other.name)
-    inside = (struct inside){call->name, call->site, thread_number(__archer_this_thread)};
+  bool is_alone =
+      atomic_compare_exchange_strong(&caller, &(void *){NULL}, __builtin_thread_pointer());
+  if (is_alone)
+    inside = (struct inside){*call, thread_number(__archer_this_thread)};
   spin_unlock(&lock);
-  struct finding *finding =
-      other.name ? begin(call, LEVEL_SERIALIZED, "MPI_THREAD_MULTIPLE") : NULL;
+  struct finding *finding = is_alone ? NULL : begin(call, LEVEL_SERIALIZED, "MPI_THREAD_MULTIPLE");
   if (finding) {
     finding_detail(finding, "while another thread is inside MPI.");
     finding_cure(finding, "; or put every call of MPI into one critical region.");
-    finding_add_site(finding, other.thread, other.site, "is inside %s", other.name);
+    finding_add_site(finding, other.thread, other.call.site, "is inside %s", other.call.name);
     finding_end(finding);
   }
   // A short call seldom meets another. So a routine's first one in a team gives others time to.
   enum { LINGER_MILLISECONDS = 30 };
   const struct member *member = __archer_this_thread ? thread_member(__archer_this_thread) : NULL;
-  if (!other.name && member && has_teammates(member) && !atomic_exchange(has_lingered, true))
+  if (is_alone && member && has_teammates(member) && !atomic_exchange(has_lingered, true))
     kernel_sleep(LINGER_MILLISECONDS);
-  __archer_is_in_progress = !other.name;
+}
+
+void thread_level_enter(const struct mpi_call *call, enum level level, bool is_main,
+                        atomic_bool *has_lingered) {
+  if (!option_mpi_thread_level || level == LEVEL_UNKNOWN || level == LEVEL_MULTIPLE)
+    return;
+  if (level == LEVEL_SERIALIZED)
+    enter_serialized(call, has_lingered);
+  else
+    check_funneled(call, level, is_main);
 }
 
 void thread_level_leave(void) {
-  if (!__archer_is_in_progress)
-    return;
-  __archer_is_in_progress = false;
-  spin_lock(&lock);
-  inside.name = NULL;
-  spin_unlock(&lock);
+  if (caller == __builtin_thread_pointer())
+    caller = NULL;
 }
 
 FEATURE_IF(check_start(&option_mpi_thread_level));
