@@ -15,7 +15,6 @@ static struct {
   int descriptor;
   uint64_t start;
   bool finished;
-  const bool *open_mpi_multiple; // Open MPI's note of MPI_THREAD_MULTIPLE
   const struct module *newest_written;
   pid_t written_by; // differs in a forked child, until that has something of its own to tell
   struct spin lock;
@@ -39,8 +38,6 @@ static void write_process(FILE *file) {
     fprintf(file, "rank %ld\n", rank.number);
   if (rank.job_size >= 0)
     fprintf(file, "size %ld\n", rank.job_size);
-  if (record.open_mpi_multiple)
-    record_text(file, "mpi-threads", *record.open_mpi_multiple ? "multiple" : "serial");
   record_text(file, "program", record.program);
   fprintf(file, "log %s.%" PRIu64 ".tsan.%d\n", record.host, record.start, getpid());
 }
@@ -172,8 +169,6 @@ void record_start(void) {
   clock_gettime(CLOCK_REALTIME, &now);
   record.start = (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
   gethostname(record.host, sizeof record.host - 1);
-  record.open_mpi_multiple = dlsym(RTLD_DEFAULT, "ompi_mpi_thread_multiple");
-  dlerror();
   save();
   if (!record.written_by)
     return;
@@ -186,7 +181,7 @@ void record_start(void) {
 void record_finish(void) {
   record.finished = true;
   if (record.written_by == getpid()) {
-    modules_add_loaded(); // the command looks in them for regions that never ran
+    modules_add(NULL); // the command looks in them for regions that never ran
     save();
   }
 }

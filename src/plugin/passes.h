@@ -54,14 +54,9 @@ private:
 };
 
 // private.cpp: memory that no other thread can reach.
-class Private {
-public:
-  explicit Private(Function &function);
-  bool is(const Value *address) const;
-
-private:
-  DenseSet<const Value *> objects;
-};
+using Objects = DenseSet<const Value *>;
+Objects privateObjectsOf(Function &function);
+bool isPrivate(const Value *address, const Objects &privateObjects);
 
 // clones.cpp: gives synchronization-free functions and loops a copy with no checks, for threads that need none.
 struct Clones {

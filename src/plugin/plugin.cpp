@@ -62,7 +62,7 @@ void markThreadLocals(Function &function) {
 
 void instrument(Function &function, const SyncFree &syncFree, TargetLibraryInfo &library) {
   removeUnreachableBlocks(function);
-  Private unshared(function);
+  Objects unshared = privateObjectsOf(function);
   markThreadLocals(function);
   hideOutputLocks(function);
   Clones clones = makeClones(function, syncFree);
@@ -79,7 +79,7 @@ void instrument(Function &function, const SyncFree &syncFree, TargetLibraryInfo 
       hasAtomics |= instruction.isAtomic();
       auto isShared = [&](const Value *operand) {
         return operand->getType()->isPtrOrPtrVectorTy() && !isa<Function>(operand) &&
-               !unshared.is(operand);
+               !isPrivate(operand, unshared);
       };
       if (auto *call = dyn_cast<CallBase>(&instruction); call && needsRuntimeFrame(*call))
         runtimeCalls.push_back(call);
@@ -89,7 +89,7 @@ void instrument(Function &function, const SyncFree &syncFree, TargetLibraryInfo 
         copies.push_back(&instruction);
     }
   }
-  erase_if(checks, [&](const Check &check) { return unshared.is(check.address); });
+  erase_if(checks, [&](const Check &check) { return isPrivate(check.address, unshared); });
   for (Check &check : checks)
     check.view = clones.checked.lookup(check.before->getParent());
   dropReadsBeforeWrites(checks);

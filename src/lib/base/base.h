@@ -50,11 +50,11 @@ static inline const char *text_after(const char *text, const char *prefix) {
   return *prefix ? NULL : text;
 }
 
-// A list of up to eleven parameters, of which the function need not use all.
+// A list of up to seven parameters, of which the function need not use all.
 #define MAYBE_UNUSED(...)                                                                          \
-  TWELFTH(__VA_ARGS__, UNUSED_11, UNUSED_10, UNUSED_9, UNUSED_8, UNUSED_7, UNUSED_6, UNUSED_5,     \
-          UNUSED_4, UNUSED_3, UNUSED_2, UNUSED_1, )(__VA_ARGS__)
-#define TWELFTH(a, b, c, d, e, f, g, h, i, j, k, twelfth, ...) twelfth
+  EIGHTH(__VA_ARGS__, UNUSED_7, UNUSED_6, UNUSED_5, UNUSED_4, UNUSED_3, UNUSED_2,                  \
+         UNUSED_1, )(__VA_ARGS__)
+#define EIGHTH(a, b, c, d, e, f, g, eighth, ...) eighth
 #define UNUSED_1(first) first __attribute__((unused))
 #define UNUSED_2(first, ...) UNUSED_1(first), UNUSED_1(__VA_ARGS__)
 #define UNUSED_3(first, ...) UNUSED_1(first), UNUSED_2(__VA_ARGS__)
@@ -62,10 +62,6 @@ static inline const char *text_after(const char *text, const char *prefix) {
 #define UNUSED_5(first, ...) UNUSED_1(first), UNUSED_4(__VA_ARGS__)
 #define UNUSED_6(first, ...) UNUSED_1(first), UNUSED_5(__VA_ARGS__)
 #define UNUSED_7(first, ...) UNUSED_1(first), UNUSED_6(__VA_ARGS__)
-#define UNUSED_8(first, ...) UNUSED_1(first), UNUSED_7(__VA_ARGS__)
-#define UNUSED_9(first, ...) UNUSED_1(first), UNUSED_8(__VA_ARGS__)
-#define UNUSED_10(first, ...) UNUSED_1(first), UNUSED_9(__VA_ARGS__)
-#define UNUSED_11(first, ...) UNUSED_1(first), UNUSED_10(__VA_ARGS__)
 
 // Tables that the linker puts together from the entries of all files. Unlike constructors, they are
 // whole before any code runs.

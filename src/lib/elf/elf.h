@@ -26,8 +26,8 @@ static inline bool module_contains(const struct module *module, const void *addr
   return module && (uintptr_t)address >= module->start && (uintptr_t)address < module->end;
 }
 
-// Makes every loaded module one that module_of has returned.
-void modules_add_loaded(void);
+// Makes the module at an address, or all for NULL, count as returned by module_of.
+void modules_add(const void *address);
 
 // The latest of the modules that module_of has returned.
 const struct module *module_newest(void);

@@ -116,7 +116,7 @@ static void add_module(const struct dl_phdr_info *info, void *address) {
   newest = module;
 }
 
-static void add_modules(const void *address) {
+void modules_add(const void *address) {
   int saved_errno = tsan_unseen_begin();
   modules_visit(0, add_module, (void *)address);
   tsan_unseen_end(saved_errno);
@@ -124,12 +124,8 @@ static void add_modules(const void *address) {
 
 struct module *module_of(const void *address) {
   if (address && !find_known(address))
-    add_modules(address);
+    modules_add(address);
   return find_known(address);
-}
-
-void modules_add_loaded(void) {
-  add_modules(NULL);
 }
 
 const struct module *module_newest(void) {

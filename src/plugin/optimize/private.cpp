@@ -4,8 +4,9 @@
 
 namespace archer {
 
-Private::Private(Function &function) {
+Objects privateObjectsOf(Function &function) {
   enum { MostUses = 2000 };
+  Objects objects;
   // libomp only fills in the bounds of a loop.
   for (Instruction &each : instructions(function))
     if (startsWithAny(calleeName(&each), {"__kmpc_for_static_init", "__kmpc_dispatch_next"}))
@@ -20,9 +21,10 @@ Private::Private(Function &function) {
         !PointerMayBeCaptured(&each, /*ReturnCaptures=*/true, /*StoreCaptures=*/true, MostUses))
 #endif
       objects.insert(&each);
+  return objects;
 }
 
-bool Private::is(const Value *address) const {
+bool isPrivate(const Value *address, const Objects &objects) {
   SmallVector<const Value *, 4> underlying;
   getUnderlyingObjects(address, underlying);
   return all_of(underlying, [&](const Value *object) {

@@ -11,12 +11,11 @@ void spans_add(struct spans *spans, struct span span) {
   bool is_full = (spans->count & (spans->count + 1)) == 0; // There is room for 1, 3, 7 and so on.
   if (is_full)
     spans->items = reallocarray(spans->items, 2 * spans->count + 1, sizeof span);
-  if (spans->items) {
-    spans->items[spans->count++] = span;
-  } else {
-    *spans = (struct spans){0};
+  if (spans->items)
+    spans->items[spans->count] = span;
+  else
     status_stop(STOP_OUT_OF_MEMORY);
-  }
+  spans->count = spans->items ? spans->count + 1 : 0;
 }
 
 void span_access(const struct mpi_call *call, struct span span) {
