@@ -1,8 +1,8 @@
 // archer doctor
 #include "abi/fast_paths.h"
 #include "judge/judge.h"
+#include "options.h"
 #include "pipeline.h"
-#include "subcommands.h"
 
 #include <sys/resource.h>
 

@@ -1,5 +1,5 @@
 #include "launch/launch.h"
-#include "subcommands.h"
+#include "options.h"
 
 EMBED(help_text, "help.txt");
 __attribute__((visibility("hidden"))) extern const char help_text[];

@@ -18,3 +18,8 @@ void options_parse(enum option_scope scope, char **words);
 void options_print_help(FILE *stream, enum option_scope scope);
 // Says what an output would replace, such as "a program", or gives NULL.
 const char *overwrite_victim(const char *output);
+
+// The subcommands that take them. Each gives the exit status.
+int run_main(void);
+int report_main(void);
+int doctor_main(void);

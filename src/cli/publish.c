@@ -1,8 +1,6 @@
 #include "publish.h"
 #include "explain/explain.h"
 #include "report/report.h"
-#include "source/source.h"
-#include "symbolize/symbolize.h"
 
 typedef void format_writer(FILE *stream, const struct view *view);
 

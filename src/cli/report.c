@@ -1,6 +1,5 @@
 // archer report
 #include "publish.h"
-#include "subcommands.h"
 
 int report_main(void) {
   if (!options.operands.count)

@@ -2,7 +2,6 @@
 #include "abi/launchers.h"
 #include "deep/deep.h"
 #include "publish.h"
-#include "subcommands.h"
 
 // The sanitizer takes one file, and dies of a blank CRLF line, so the user's joins ours.
 static bool adopt_own_suppressions(const char *name) {

@@ -20,7 +20,7 @@ static struct {
   struct spin lock;
 } record;
 
-void record_text(FILE *file, const char *key, const char *text) {
+static void record_text(FILE *file, const char *key, const char *text) {
   fprintf(file, "%s ", key);
   for (; *text; text++) {
     if (*text == '\\' || *text == '\n')

@@ -20,6 +20,5 @@ typedef void (*const record_writer)(FILE *file);
 #define RECORD_WRITER(function)                                                                    \
   SECTION_ENTRY(archer_writers) static record_writer writer_##function = function
 
-// For writers: the line "KEY TEXT", and the two fields " module offset".
-void record_text(FILE *file, const char *key, const char *text);
+// For writers: the two fields " module offset".
 void record_place(FILE *file, const struct module *module, const void *site);

@@ -2,8 +2,6 @@
 #include "abi/atomics.h"
 #include "bridge/linkage.h"
 
-#include <stdint.h>
-
 // GNU ld also wraps the calls of the shared libraries that it reads, and refuses a hidden wrapper.
 #define PROTECTED __attribute__((weak, visibility("protected")))
 #define EACH_CALL(DO) ATOMICS(DO, DO, DO, DO) DO(__tsan_atomic_thread_fence)

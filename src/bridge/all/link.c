@@ -1,7 +1,7 @@
 // The note by which the library finds a module's bridge.
 #include "abi/atomics.h"
 #include "abi/marks.h"
-#include "tsan/private/linked/linked.h"
+#include "bridge/linkage.h"
 
 IF_LINKED struct link ABI_LINK;
 IF_LINKED extern struct slot __archer_slots[];

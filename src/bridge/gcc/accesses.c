@@ -1,7 +1,6 @@
 // gcc's code has no unchecked clones. The next best is to return at once from its calls to TSan
 // while the library has this thread's accesses ignored. Those of one or two bytes go to the library,
 // which keeps them from pushing each other out of TSan's memory.
-#include "abi/link.h"
 #include "bridge/linkage.h"
 
 #if defined(__x86_64__) || defined(__aarch64__)

@@ -3,8 +3,6 @@
 
 #include "bridge/linkage.h"
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 

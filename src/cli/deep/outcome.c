@@ -2,7 +2,6 @@
 // their size.
 #include "deep/deep.h"
 #include "judge/judge.h"
-#include "symbolize/symbolize.h"
 
 enum { MOST_NAMED_REGIONS = 3 };
 

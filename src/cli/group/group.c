@@ -6,7 +6,6 @@
 // A line in a small helper counts once for each caller. A side whose caller is gone could be any of
 // them, so it joins findings and never links two.
 #include "group/group.h"
-#include "source/source.h"
 
 typedef LIST(uint64_t) key_list;
 

@@ -1,7 +1,6 @@
 // Decides whether one run was checked. None is without a run record that shows it.
 #include "judge/judge.h"
 #include "launch/launch.h"
-#include "toolchain/compiler.h"
 
 #define SHARED_FOLDER_ADVICE "they ran on nodes that need --out with a shared folder"
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "binary/binary.h"
-#include "model/result.h"
 #include "source/source.h"
 
 struct stack_line {

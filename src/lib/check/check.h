@@ -34,3 +34,9 @@ const struct stack *stack_of_caller(struct stack *empty, const void *site);
 
 // For messages: "a worksharing loop" and so on.
 const char *work_name(ompt_work_t kind);
+
+// Whether the team has met an illegally nested construct, which explains what else goes wrong.
+bool nesting_was_reported(const struct team *team);
+
+// The single construct whose block the thread's running task is certain to be in, or NULL.
+const void *nesting_single_site(const struct thread *thread);

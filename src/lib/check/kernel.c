@@ -61,10 +61,6 @@ bool kernel_threads_visit(void (*visit)(pid_t tid, void *context), void *context
   return length == 0 && has_caller;
 }
 
-void kernel_sleep(unsigned milliseconds) {
-  timing_sleep((uint64_t)milliseconds * MILLISECOND);
-}
-
 bool kernel_signal_catch(int signal, kernel_handler *handler, struct sigaction *before) {
   struct sigaction action = {.sa_sigaction = handler,
                              .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};

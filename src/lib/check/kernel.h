@@ -21,8 +21,6 @@ void kernel_thread_read(pid_t tid, struct kernel_thread *thread);
 // Visits each thread but the caller and TSan's own. False if they cannot be listed.
 bool kernel_threads_visit(void (*visit)(pid_t tid, void *context), void *context);
 
-void kernel_sleep(unsigned milliseconds);
-
 // Installs a handler that TSan does not delay. It runs on the alternate stack if there is one, with
 // all signals blocked. A handler that the program sets later may pass the signal on to it.
 typedef void kernel_handler(int signal, siginfo_t *info, void *context);

@@ -1,7 +1,6 @@
 // What the files of this folder share. Others need only access.h.
 #pragma once
 
-#include "abi/link.h"
 #include "model/feature.h"
 #include "tsan/private/thread_state.h"
 

@@ -2,8 +2,6 @@
 
 #include "tsan/tsan.h"
 
-#include <stdio.h>
-
 enum { VALUES_IN_CELL = 4, ACCESS_READS = 1, ACCESS_IS_ATOMIC = 2 };
 
 static void act(const struct sanitizer_link *link, void **fiber, const char *address, size_t size,

@@ -4,8 +4,6 @@
 #include "abi/shadow_value.h"
 
 #include "abi/link.h"
-#include <stdbool.h>
-#include <stddef.h>
 
 // The return addresses of the instrumented functions that a thread is in, outermost first.
 struct shadow_stack {

@@ -3,9 +3,6 @@
 
 #include "binary/binary.h"
 #include "facts/facts.h"
-#include "model/finding.h"
-
-#include <dwarf.h>
 
 // debug_info.c: variables in a binary's debug information. They are found by name and by the lines
 // of their scope, not by address, which works alike in outlined, inlined and optimized code.

@@ -92,14 +92,14 @@ static void flush_output(void) {
 
 // TSan's symbolizer needs a thread that TSan knows. Exit handlers would wait for the stuck ones.
 static void end_program(void) {
-  enum { REPORT_MILLISECONDS = 20000, FLUSH_MILLISECONDS = 300 };
+  const uint64_t report_time = UINT64_C(20) * SECOND, flush_time = UINT64_C(300) * MILLISECOND;
   for (const struct thread *thread = threads_newest(); thread; thread = thread->older)
     if (is_deadlocked(thread))
       freeze_request(wait_of(thread)->tid);
   freeze_await();
-  if (!freeze_run(report, REPORT_MILLISECONDS))
+  if (!freeze_run(report, report_time))
     report();
-  freeze_run(flush_output, FLUSH_MILLISECONDS);
+  freeze_run(flush_output, flush_time);
   int exit_status = findings_exit_status();
   syscall(SYS_exit_group, exit_status ? exit_status : FINDING_STATUS);
 }

@@ -1,8 +1,8 @@
 // Deadlocks, and where the threads are when a program is stopped.
 #pragma once
 
+#include "check/check.h"
 #include "check/kernel.h"
-#include "check/team/team.h"
 
 // A thread that looks at the others from outside. It is made past TSan's interceptor, so it orders
 // nothing and TSan does not count it, and it blocks every signal. It must not call malloc.
@@ -69,4 +69,4 @@ void freeze_stack(pid_t tid, struct stack *stack);
 
 // Runs `job` on a stopped thread, which TSan knows, and waits at most so long for it. False if no
 // thread has stopped.
-bool freeze_run(void (*job)(void), unsigned milliseconds);
+bool freeze_run(void (*job)(void), uint64_t nanoseconds);

@@ -1,6 +1,6 @@
 #include "check/deadlock/deadlock.h"
 
-enum { MOST_FROZEN = 1024, POLL_MILLISECONDS = 2, ANSWER_MILLISECONDS = 400 };
+enum { MOST_FROZEN = 1024, POLL = 2 * MILLISECOND, ANSWER_TIME = 400 * MILLISECOND };
 
 // Untouched, and so without cost, until the end.
 static struct {
@@ -32,7 +32,7 @@ static void on_request(MAYBE_UNUSED(int signal, siginfo_t *info, void *context))
       job();
       freeze.job_is_done = true;
     }
-    kernel_sleep(does_jobs ? POLL_MILLISECONDS : 1000);
+    timing_sleep(does_jobs ? POLL : SECOND);
   }
 }
 
@@ -47,9 +47,8 @@ void freeze_request(pid_t tid) {
 }
 
 void freeze_await(void) {
-  for (unsigned waited = 0; freeze.answered < freeze.asked && waited < ANSWER_MILLISECONDS;
-       waited += POLL_MILLISECONDS)
-    kernel_sleep(POLL_MILLISECONDS);
+  for (uint64_t waited = 0; freeze.answered < freeze.asked && waited < ANSWER_TIME; waited += POLL)
+    timing_sleep(POLL);
 }
 
 void freeze_stack(pid_t tid, struct stack *stack) {
@@ -59,13 +58,12 @@ void freeze_stack(pid_t tid, struct stack *stack) {
       *stack = freeze.threads[i].stack;
 }
 
-bool freeze_run(void (*job)(void), unsigned milliseconds) {
+bool freeze_run(void (*job)(void), uint64_t nanoseconds) {
   if (!freeze.answered)
     return false;
   freeze.job_is_done = false;
   freeze.job = job;
-  for (unsigned waited = 0; !freeze.job_is_done && waited < milliseconds;
-       waited += POLL_MILLISECONDS)
-    kernel_sleep(POLL_MILLISECONDS);
+  for (uint64_t waited = 0; !freeze.job_is_done && waited < nanoseconds; waited += POLL)
+    timing_sleep(POLL);
   return true;
 }

@@ -8,7 +8,7 @@ static atomic_int ending_signal;
 
 // The watchdog does the work, since this thread may be anywhere, even inside TSan.
 static void on_signal(MAYBE_UNUSED(int signal, siginfo_t *info, void *context)) {
-  enum { PATIENCE_MILLISECONDS = 900 };
+  enum { PATIENCE = 900 * MILLISECOND };
   // A program that has found this handler in place of SIG_DFL may put it back, or call it.
   struct sigaction programs;
   if (!kernel_signal_goes_to(signal, on_signal) && sigaction(signal, NULL, &programs) == 0 &&
@@ -18,7 +18,7 @@ static void on_signal(MAYBE_UNUSED(int signal, siginfo_t *info, void *context)) 
   atomic_compare_exchange_strong(&ending_signal, &none, signal);
   if (watchdog_wake()) {
     freeze_enlist_caller();
-    kernel_sleep(PATIENCE_MILLISECONDS);
+    timing_sleep(PATIENCE);
   }
   kernel_die_by(ending_signal);
 }
@@ -53,12 +53,12 @@ static void report(void) {
 }
 
 ON(watch, void) {
-  enum { ENLISTING_MILLISECONDS = 20 };
+  enum { ENLISTING_TIME = 20 * MILLISECOND };
   if (!ending_signal)
     return;
   if (checks_follow_events()) {
     kernel_threads_visit(request_stop, NULL);
-    kernel_sleep(ENLISTING_MILLISECONDS);
+    timing_sleep(ENLISTING_TIME);
     freeze_await();
     report();
   }

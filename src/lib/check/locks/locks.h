@@ -1,7 +1,7 @@
 // What the checks of locks and critical regions share.
 #pragma once
 
-#include "check/team/team.h"
+#include "check/check.h"
 
 static inline bool mutex_has_holder(ompt_mutex_t kind) {
   return kind != ompt_mutex_ordered && kind != ompt_mutex_atomic;

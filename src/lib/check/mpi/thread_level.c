@@ -1,8 +1,8 @@
 // Plain MPI_Init forbids threads altogether, but passes while the main thread alone calls MPI: that
 // is common, and no implementation minds.
+#include "check/check.h"
 #include "check/kernel.h"
 #include "check/mpi/checks.h"
-#include "check/team/team.h"
 
 OPTION(mpi_thread_level, 1, "report a call of MPI from a thread that its thread level forbids");
 
@@ -58,10 +58,10 @@ static void enter_serialized(const struct mpi_call *call, atomic_bool *has_linge
     finding_end(finding);
   }
   // A short call seldom meets another. So a routine's first one in a team gives others time to.
-  enum { LINGER_MILLISECONDS = 30 };
+  enum { LINGER_TIME = 30 * MILLISECOND };
   const struct member *member = __archer_this_thread ? thread_member(__archer_this_thread) : NULL;
   if (is_alone && member && has_teammates(member) && !atomic_exchange(has_lingered, true))
-    kernel_sleep(LINGER_MILLISECONDS);
+    timing_sleep(LINGER_TIME);
 }
 
 void thread_level_enter(const struct mpi_call *call, enum level level, bool is_main,

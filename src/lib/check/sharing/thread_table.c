@@ -1,6 +1,5 @@
 // An index that is made from the thread's number, and leaves its table.
 #include "check/sharing/variables.h"
-#include "tsan/tsan.h"
 
 OPTION(short_thread_table, 1, "with the plugin, report a per-thread table that is too short");
 

@@ -3,7 +3,6 @@
 // orders race on that. The archer command knows the word by its name.
 #include "check/check.h"
 #include "memory/access.h"
-#include "tsan/tsan.h"
 
 #include <fnmatch.h>
 

@@ -1,6 +1,6 @@
 // A barrier or worksharing region may not be closely nested in a worksharing, task, critical,
 // ordered or masked region. Compilers refuse that, unless a call hides it.
-#include "check/team/team.h"
+#include "check/check.h"
 
 OPTION(illegal_nesting, 1, "report a barrier or worksharing construct inside one that forbids it");
 

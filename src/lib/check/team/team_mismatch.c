@@ -2,7 +2,7 @@
 // a summary, and the primary thread compares them as it leaves the barrier. Compilers copy and merge
 // call sites, so only kinds and counts are compared. A barrier that some members never reach is a
 // deadlock.
-#include "check/team/team.h"
+#include "check/check.h"
 
 OPTION(team_mismatch, 1, "report a team whose threads meet different worksharing constructs");
 

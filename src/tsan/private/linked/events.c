@@ -1,6 +1,6 @@
 // These functions are wrapped at link time. A mangled name spells its parameters, so a runtime with
 // others has no such function, and its wrapper is never called.
-#include "tsan/private/linked/linked.h"
+#include "bridge/linkage.h"
 
 #include <stdlib.h>
 

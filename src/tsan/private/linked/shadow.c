@@ -1,6 +1,6 @@
 // Where TSan keeps the cell of four past accesses for each word. The layout is that of clang's static
 // runtime on x86-64. It is tried on words of our own before it is used.
-#include "tsan/private/linked/linked.h"
+#include "bridge/linkage.h"
 
 #ifdef __x86_64__
 #include "abi/shadow_value.h"
