@@ -29,6 +29,9 @@ static int by_address(const void *left, const void *right) {
   return COMPARE(((const struct symbol *)left)->start, ((const struct symbol *)right)->start);
 }
 
+// How gcc names the map types of a target construct, and LLVM its body.
+static const char *const target_names[] = {".omp_data_kinds.", "__omp_offloading_", NULL};
+
 static void read_functions(struct binary *binary) {
   static const char *const sanitizer_constructors[] = {"tsan.module_ctor", "_sub_I_00099_", NULL};
   const char *file = NULL;
@@ -39,6 +42,7 @@ static void read_functions(struct binary *binary) {
         dwfl_module_getsym_info(binary->module, i, &symbol, &start, NULL, NULL, NULL);
     if (file && string_starts_any(name, sanitizer_constructors))
       *LIST_ADD(binary->instrumented_files) = file;
+    binary->has_target_regions |= string_starts_any(name, target_names);
     if (name && GELF_ST_TYPE(symbol.st_info) == STT_FILE)
       file = name;
     else if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size &&
@@ -124,6 +128,11 @@ struct binary *binary_open(const char *path) {
   read_functions(binary);
   plugin_sites_read(binary);
   binary->instrumented = binary->instrumented || instrumentation_is_anywhere(binary);
+  // A body that was inlined has its name in the debug information alone.
+  Dwarf *dwarf = binary->instrumented ? binary_dwarf(binary) : NULL;
+  const char *name;
+  for (size_t at = 0, size; dwarf && (name = dwarf_getstring(dwarf, at, &size)); at += size + 1)
+    binary->has_target_regions |= string_starts_any(name, target_names);
   return binary;
 }
 

@@ -30,8 +30,9 @@ struct fork {
 struct binary {
   Dwfl_Module *module;
   Elf *elf;
-  long modified;                 // In nanoseconds since 1970.
-  bool instrumented;             // Some of its code was compiled for the sanitizer.
+  long modified;     // In nanoseconds since 1970.
+  bool instrumented; // Some of its code was compiled for the sanitizer.
+  bool has_target_regions;
   bool decodable;                // Its code is x86-64.
   LIST(struct symbol) functions; // By address.
   string_list needed, imports, instrumented_files;

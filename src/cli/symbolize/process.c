@@ -36,7 +36,7 @@ static bool add_region(const struct record *record, struct region *region,
   return true;
 }
 
-static void list_regions(struct record *record, struct regions *regions) {
+static void list_regions(struct record *record, struct regions *regions, limit_list *limits) {
   struct process *process = &record->process;
   struct listing listing = {.uncertain = !process->finished || process->stop_cause};
   listing.hidden_sites = LIST_FIND(region, record->regions, !region->place.module);
@@ -45,6 +45,10 @@ static void list_regions(struct record *record, struct regions *regions) {
     struct binary *binary = record_binary(record, listing.module);
     if (binary ? binary->instrumented && !sites_list_regions(regions, binary, listing) : !i)
       process->unlisted = listing.module;
+    if (binary && binary->instrumented && binary->has_target_regions)
+      limit_add(limits, LIMIT_MAPPINGS,
+                "Archer does not check the data mappings of target constructs; to find a wrong "
+                "`map` clause, compare the results on a device with those on the host");
   }
 }
 
@@ -101,7 +105,7 @@ void process_symbolize(struct record *record, struct result *result, limit_list 
     }
   }
   process->unlisted = missing;
-  list_regions(record, regions);
+  list_regions(record, regions, limits);
   add_timers(record, &result->profile);
   add_loops(record, &result->loops);
   if (!any_concurrent && !missing) {
