@@ -46,7 +46,9 @@ int pipeline_run(struct pipeline *pipeline, struct launch launch) {
 }
 
 bool pipeline_read_stream(struct pipeline *pipeline, FILE *stream, const char *path) {
-  int first = ungetc(getc(stream), stream);
+  int first = getc(stream);
+  if (first != EOF)
+    ungetc(first, stream);
   if (first == '{' || string_ends(path, ".json") || string_ends(path, ".sarif")) {
     json_auto_t *document = json_document_read(stream, path);
     return document && saved_result_add(pipeline, document, path);
