@@ -6,11 +6,21 @@
 
 OPTION(steer, 0, "a seed for other orders and more waits than a plain run has; 0 for none");
 
-enum point { AT_START, AT_FIRST_LOCK, AT_LOCK, AT_WORK, AT_TASK, AT_WAIT, AT_SIGNAL, POINTS };
+enum point {
+  AT_START,
+  AT_FIRST_LOCK,
+  AT_LOCK,
+  AT_WORK,
+  AT_TASK,
+  AT_WAIT,
+  AT_SIGNAL,
+  AT_END,
+  POINTS
+};
 
 static const unsigned first_visits[POINTS] = {
     [AT_START] = 1, [AT_FIRST_LOCK] = 2, [AT_LOCK] = 4,   [AT_WORK] = 2,
-    [AT_TASK] = 2,  [AT_WAIT] = 1,       [AT_SIGNAL] = 4,
+    [AT_TASK] = 2,  [AT_WAIT] = 1,       [AT_SIGNAL] = 4, [AT_END] = 1,
 };
 
 // Written by its own thread. All but the visits are of its latest barrier interval.
@@ -132,8 +142,14 @@ ON(wait_begin, struct thread *thread, enum wait_kind kind, const void *site) {
     turns_offer_tasks(thread, PATIENCE_LEAST);
 }
 
+// If an inner team ended before its sibling began, that would get its workers, and with them an order.
 ON(barrier_begin, struct thread *thread, struct member *member, enum barrier_kind kind) {
   on_wait_begin(thread, WAIT_TASKWAIT, member->barrier_site);
+  const struct member *outer = member->index == 0 && kind == BARRIER_CLOSING ? member->outer : NULL;
+  if (outer && outer->team->kind == TEAM_LEAGUE_PART)
+    outer = outer->outer;
+  if (outer && outer->team_size > 1 && takes_turns(thread, AT_END, member->team->site))
+    turns_keep_workers(outer);
 }
 
 // When thread A sets a flag that B polls, both go on at once, and TSan can miss their next accesses.

@@ -31,6 +31,9 @@ void turns_give_way(struct thread *thread, enum patience patience);
 // The same, but also waits for teammates that are idle, since they may yet take a task.
 void turns_offer_tasks(struct thread *thread, enum patience patience);
 
+// At the end of a team that the member has begun: waits until its teammates have teams too.
+void turns_keep_workers(const struct member *member);
+
 // The thread comes to a place where its teammates give way, and goes first.
 void turns_go_first(struct thread *thread);
 

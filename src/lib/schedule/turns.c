@@ -20,7 +20,8 @@ struct seat {
   uint64_t progress;     // At its latest wait.
 };
 
-enum wait_purpose { TO_START_PRIMARY_FIRST, TO_START_PRIMARY_LAST, TO_GIVE_WAY, TO_OFFER_TASKS };
+// Members start up or down the order of their numbers.
+enum wait_purpose { TO_START_UP, TO_START_DOWN, TO_KEEP_WORKERS, TO_GIVE_WAY, TO_OFFER_TASKS };
 
 // What a waiting thread sees of its teammates.
 struct survey {
@@ -38,9 +39,9 @@ static uint64_t progress_of(const volatile struct member *member) {
 }
 
 static bool is_awaited(enum wait_purpose purpose, unsigned mine, unsigned other) {
-  if (purpose == TO_START_PRIMARY_FIRST)
+  if (purpose == TO_START_UP)
     return other < mine;
-  return purpose == TO_START_PRIMARY_LAST ? other > mine : other != mine;
+  return purpose == TO_START_DOWN ? other > mine : other != mine;
 }
 
 static struct survey survey_team(const struct member *member, const struct seat *mine,
@@ -57,9 +58,8 @@ static struct survey survey_team(const struct member *member, const struct seat 
     const struct activation *running = __atomic_load_n(&other->thread->running, __ATOMIC_RELAXED);
     bool runs_task = running && running->task != other->task;
     bool is_idle = progress_of(other) > 2 * interval && !runs_task && purpose != TO_OFFER_TASKS;
-    // If a teammate's own team ended first, the next would get its workers, and with them an order.
     const struct member *inner = running ? running->member : NULL;
-    is_idle |= purpose <= TO_START_PRIMARY_LAST && inner && inner != other && inner->team_size > 1;
+    is_idle |= purpose <= TO_KEEP_WORKERS && inner && inner != other && inner->team_size > 1;
     bool waits = seat->waits, came_later = seat->ticket > mine->ticket;
     survey.one_came |= is_idle || came_later || (waits && seat->ticket >= FIRST_TICKET);
     if (waits ? came_later : is_idle)
@@ -93,9 +93,8 @@ static uint64_t time_used(struct watch *watch, pid_t tid, uint64_t passed) {
   return ran && ran < LEAST_CHANCE ? LEAST_CHANCE : ran;
 }
 
-static void wait_for_turn(struct thread *thread, enum wait_purpose purpose,
+static void wait_for_turn(const struct member *member, enum wait_purpose purpose,
                           enum patience patience) {
-  const struct member *member = thread_member(thread);
   struct seat *seat = seat_of(member);
   if (seat->progress != progress_of(member))
     seat->futile_waits = 0;
@@ -104,11 +103,10 @@ static void wait_for_turn(struct thread *thread, enum wait_purpose purpose,
   uint64_t left = may_wait ? budget_left() >> seat->futile_waits : 0;
   if (!left)
     return;
-  if (purpose == TO_START_PRIMARY_FIRST)
+  if (purpose == TO_START_UP)
     seat->ticket = member->index;
   else
-    seat->ticket =
-        purpose == TO_START_PRIMARY_LAST ? member->team_size - member->index : next_ticket++;
+    seat->ticket = purpose == TO_START_DOWN ? member->team_size - member->index : next_ticket++;
   seat->waits = true;
   struct survey survey = survey_team(member, seat, purpose);
   unsigned gaps = member->team_size - 1;
@@ -135,16 +133,19 @@ static void wait_for_turn(struct thread *thread, enum wait_purpose purpose,
 }
 
 void turns_start(struct thread *thread, bool primary_first) {
-  wait_for_turn(thread, primary_first ? TO_START_PRIMARY_FIRST : TO_START_PRIMARY_LAST,
-                PATIENCE_BRIEF);
+  wait_for_turn(thread_member(thread), primary_first ? TO_START_UP : TO_START_DOWN, PATIENCE_BRIEF);
 }
 
 void turns_give_way(struct thread *thread, enum patience patience) {
-  wait_for_turn(thread, TO_GIVE_WAY, patience);
+  wait_for_turn(thread_member(thread), TO_GIVE_WAY, patience);
 }
 
 void turns_offer_tasks(struct thread *thread, enum patience patience) {
-  wait_for_turn(thread, TO_OFFER_TASKS, patience);
+  wait_for_turn(thread_member(thread), TO_OFFER_TASKS, patience);
+}
+
+void turns_keep_workers(const struct member *member) {
+  wait_for_turn(member, TO_KEEP_WORKERS, PATIENCE_BRIEF);
 }
 
 void turns_go_first(struct thread *thread) {
