@@ -32,6 +32,7 @@ static void open_nothing(void) {
 }
 
 int main(int argc, char **argv) {
+  (void)argv;
   static atomic_int turn;
 #ifdef GUARD
   fftw_make_planner_thread_safe();
@@ -41,10 +42,7 @@ int main(int argc, char **argv) {
     // A relaxed atomic orders nothing, but keeps the calls apart.
     while (atomic_load_explicit(&turn, memory_order_relaxed) != omp_get_thread_num()) {
     }
-    if (argc > 1) {
-      open_nothing();
-      transform();
-    } else if (omp_get_thread_num() == 0) {
+    if (argc == 1 && omp_get_thread_num() == 0) {
       fftwf_forget_wisdom(); // Another precision has another planner.
       (void)nc_strerror(NC_NOERR);
     } else {

@@ -22,11 +22,13 @@ struct Small {
 struct Bits {
   unsigned low : 3, high : 5;
 };
+// NOLINTBEGIN(clang-analyzer-*): copying an unset member is what is tested.
 struct Counted {
   double used, spare;
   Counted() : used(0) {}
   Counted(const Counted &other) : used(other.used), spare(other.spare) {}
 };
+// NOLINTEND(clang-analyzer-*)
 
 static double first(Pair pair) {
   return pair.used;
@@ -51,6 +53,7 @@ static void copies() {
     bits.low = 1;
     Pair same = pair;
     Counted another = counted;
+    another.used++;
     (void)never;
     out[i] = first(pair) + first(small) + bits.low + same.used + another.used;
     if (i == 0)

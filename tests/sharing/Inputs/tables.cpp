@@ -4,6 +4,10 @@
 #include <omp.h>
 #include <vector>
 
+#ifndef SLOTS
+#define SLOTS 4
+#endif
+
 static double global[SLOTS], seen[4];
 
 struct Workspace {
