@@ -72,7 +72,7 @@ ON(stretch_begin, struct thread *thread, struct member *member, const void *site
   uint32_t earlier = path->earlier_executions = count_visit(thread, AT_START, site);
   path->has_taken_lock = path->has_run_block = false;
   if (earlier < (option_steer ? 3 : first_visits[AT_START]))
-    turns_start(thread, (earlier + option_steer) % 2);
+    turns_wait(member, (earlier + option_steer) % 2 ? TO_START_UP : TO_START_DOWN, PATIENCE_BRIEF);
 }
 
 // A lock orders what one thread did before it with what the next does after it, so only the other
@@ -96,7 +96,8 @@ ON(mutex_acquire, struct thread *thread, ompt_mutex_t kind, ompt_wait_id_t id, c
   if (is_first && goes_first(thread))
     turns_go_first(thread);
   else
-    turns_give_way(thread, steered(is_first ? PATIENCE_MEDIUM : PATIENCE_BRIEF));
+    turns_wait(thread_member(thread), TO_GIVE_WAY,
+               steered(is_first ? PATIENCE_MEDIUM : PATIENCE_BRIEF));
 }
 
 ON(masked, struct thread *thread, bool begins, const void *site) {
@@ -116,7 +117,7 @@ ON(work_begin, struct thread *thread, struct member *member) {
   if (!takes_turns(thread, AT_WORK, member->work.site))
     return;
   if (is_single)
-    turns_give_way(thread, steered(PATIENCE_MEDIUM));
+    turns_wait(member, TO_GIVE_WAY, steered(PATIENCE_MEDIUM));
   else
     path->chunks_to_share = FIRST_CHUNKS;
 }
@@ -126,20 +127,20 @@ ON(dispatch, struct thread *thread, struct member *member, uint64_t iterations) 
   bool has_all = iterations >= member->work.count;
   if (path->chunks_taken == path->chunks_to_share || has_all || !turns_are_possible(thread))
     return;
-  turns_give_way(thread, path->chunks_taken++ ? PATIENCE_BRIEF : PATIENCE_LONG);
+  turns_wait(member, TO_GIVE_WAY, path->chunks_taken++ ? PATIENCE_BRIEF : PATIENCE_LONG);
 }
 
 // Tasks that get no fiber, or that ask which thread they are on, are ordered on one thread. So a
 // thread lets its teammates take some before it runs one, or waits for them.
 ON(task_schedule, struct thread *thread, struct task *task) {
   if (task->deferral == TASK_DEFERRABLE && takes_turns(thread, AT_TASK, task->site))
-    turns_offer_tasks(thread, PATIENCE_LEAST);
+    turns_wait(thread_member(thread), TO_OFFER_TASKS, PATIENCE_LEAST);
 }
 
 ON(wait_begin, struct thread *thread, enum wait_kind kind, const void *site) {
   bool has_children = thread->running->task->references > 1;
   if (has_children && takes_turns(thread, AT_WAIT, site))
-    turns_offer_tasks(thread, PATIENCE_LEAST);
+    turns_wait(thread_member(thread), TO_OFFER_TASKS, PATIENCE_LEAST);
 }
 
 // If an inner team ended before its sibling began, that would get its workers, and with them an order.
@@ -149,14 +150,14 @@ ON(barrier_begin, struct thread *thread, struct member *member, enum barrier_kin
   if (outer && outer->team->kind == TEAM_LEAGUE_PART)
     outer = outer->outer;
   if (outer && outer->team_size > 1 && takes_turns(thread, AT_END, member->team->site))
-    turns_keep_workers(outer);
+    turns_wait(outer, TO_KEEP_WORKERS, PATIENCE_BRIEF);
 }
 
 // When thread A sets a flag that B polls, both go on at once, and TSan can miss their next accesses.
 static void after_signal(const void *site) {
   struct thread *thread = __archer_this_thread;
   if (thread && takes_turns(thread, AT_SIGNAL, site))
-    turns_give_way(thread, PATIENCE_LEAST);
+    turns_wait(thread_member(thread), TO_GIVE_WAY, PATIENCE_LEAST);
 }
 
 // clang deals sections as a static loop, one range to each thread, which no wait can change.

@@ -20,19 +20,16 @@ static inline bool turns_are_possible(const struct thread *thread) {
   return member && member->team_size > 1 && !thread->ignoring;
 }
 
-// Each function below needs that.
+// The start of a barrier interval goes up or down the order of the members' numbers.
+enum wait_purpose {
+  TO_START_UP,
+  TO_START_DOWN,
+  TO_KEEP_WORKERS, // At the end of a team that the member has begun, until teammates have one too.
+  TO_GIVE_WAY,
+  TO_OFFER_TASKS, // This also waits for teammates that are idle, since they may yet take a task.
+};
 
-// At the start of a barrier interval: waits for the members with a higher number, or else for those
-// with a lower one.
-void turns_start(struct thread *thread, bool primary_first);
-
-void turns_give_way(struct thread *thread, enum patience patience);
-
-// The same, but also waits for teammates that are idle, since they may yet take a task.
-void turns_offer_tasks(struct thread *thread, enum patience patience);
-
-// At the end of a team that the member has begun: waits until its teammates have teams too.
-void turns_keep_workers(const struct member *member);
+void turns_wait(const struct member *member, enum wait_purpose purpose, enum patience patience);
 
 // The thread comes to a place where its teammates give way, and goes first.
 void turns_go_first(struct thread *thread);

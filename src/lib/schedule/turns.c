@@ -20,9 +20,6 @@ struct seat {
   uint64_t progress;     // At its latest wait.
 };
 
-// Members start up or down the order of their numbers.
-enum wait_purpose { TO_START_UP, TO_START_DOWN, TO_KEEP_WORKERS, TO_GIVE_WAY, TO_OFFER_TASKS };
-
 // What a waiting thread sees of its teammates.
 struct survey {
   unsigned ahead; // How many of them have the turn before it.
@@ -93,8 +90,7 @@ static uint64_t time_used(struct watch *watch, pid_t tid, uint64_t passed) {
   return ran && ran < LEAST_CHANCE ? LEAST_CHANCE : ran;
 }
 
-static void wait_for_turn(const struct member *member, enum wait_purpose purpose,
-                          enum patience patience) {
+void turns_wait(const struct member *member, enum wait_purpose purpose, enum patience patience) {
   struct seat *seat = seat_of(member);
   if (seat->progress != progress_of(member))
     seat->futile_waits = 0;
@@ -130,22 +126,6 @@ static void wait_for_turn(const struct member *member, enum wait_purpose purpose
   // A busy machine would have lost most of the other time anyway.
   uint64_t passed = now - start;
   budget_spend(used < passed ? used + (passed - used) / 8 : passed);
-}
-
-void turns_start(struct thread *thread, bool primary_first) {
-  wait_for_turn(thread_member(thread), primary_first ? TO_START_UP : TO_START_DOWN, PATIENCE_BRIEF);
-}
-
-void turns_give_way(struct thread *thread, enum patience patience) {
-  wait_for_turn(thread_member(thread), TO_GIVE_WAY, patience);
-}
-
-void turns_offer_tasks(struct thread *thread, enum patience patience) {
-  wait_for_turn(thread_member(thread), TO_OFFER_TASKS, patience);
-}
-
-void turns_keep_workers(const struct member *member) {
-  wait_for_turn(member, TO_KEEP_WORKERS, PATIENCE_BRIEF);
 }
 
 void turns_go_first(struct thread *thread) {
