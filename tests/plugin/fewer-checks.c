@@ -12,6 +12,17 @@ void stencil(double *restrict to, const double *restrict from, long count) {
     to[i] = from[i + 1] / from[i - 1];
 }
 
+struct point {
+  double x, y, z;
+};
+
+// CHECK-LABEL: @fields(
+// CHECK: call void @__archer_write.local(
+void fields(struct point *points, long count) {
+  for (long i = 0; i < count; i++)
+    points[i].x += 1, points[i].y *= 2, points[i].z -= 3;
+}
+
 // A span is checked where it breaks, and where the loop ends.
 // CHECK-LABEL: @conditional(
 // CHECK-COUNT-2: call void @__archer_write.local(
