@@ -1,5 +1,6 @@
-#include "tsan/atomics.h"
-
+// Fences, which TSan takes for nothing. It orders threads only by atomic operations that release and
+// acquire. So a relaxed write after a release fence is made a release, and an acquire fence
+// acquires from what its thread has lately read.
 #include "abi/atomics.h"
 #include "elf/elf.h"
 #include "tsan/tsan.h"

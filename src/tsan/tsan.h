@@ -122,6 +122,19 @@ void tsan_check_span(const char *address, size_t size, bool writes, const void *
 // Whether a line of this type in the suppression file matches one of the names.
 bool tsan_suppresses(const char *type, const char *const *names, size_t count);
 
+// atomics.c: the calling thread passes a fence of this memory order.
+void atomics_fence(int order);
+
+// If set, is called in place of that for a fence in a program with gcc's OpenMP code. gcc compiles a
+// flush to a fence, with no OMPT event.
+extern void (*atomics_on_gcc_fence)(int order);
+
+// If set, is called as an atomic operation or a fence acquires.
+extern void (*atomics_on_acquire)(void);
+
+// If set, is called after a thread has written a flag that is polled.
+extern void (*atomics_after_signal)(const void *site);
+
 // Which rows of abi/fast_paths.h are on in this process.
 // A path that this runtime has no need of is on. One that was never set is not shown.
 enum fast_path_state { FAST_PATH_UNSET, FAST_PATH_OFF, FAST_PATH_ON };

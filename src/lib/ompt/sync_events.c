@@ -1,6 +1,5 @@
 // Barriers, taskwaits, taskgroups, locks and flushes.
 #include "ompt/runtime.h"
-#include "tsan/atomics.h"
 
 static bool is_before_libomp_19;
 

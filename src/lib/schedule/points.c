@@ -2,7 +2,6 @@
 // a run with steer=SEED also on some later ones, in other orders and with more patience.
 #include "model/feature.h"
 #include "schedule/schedule.h"
-#include "tsan/atomics.h"
 
 OPTION(steer, 0, "a seed for other orders and more waits than a plain run has; 0 for none");
 

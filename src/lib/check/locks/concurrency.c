@@ -1,7 +1,5 @@
 #include "check/locks/locks.h"
 
-#include "tsan/atomics.h"
-
 // Written by a task's creator, and then by the task.
 struct lineage {
   uint64_t siblings;
