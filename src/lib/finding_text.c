@@ -1,6 +1,5 @@
 #include "finding_text.h"
 
-#include "log.h"
 #include "tsan/tsan.h"
 
 void finding_list_threads(const struct finding_stack *entry, char *text, size_t size) {

@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "log.h"
+#include "tsan/tsan.h"
 
 struct options options;
 

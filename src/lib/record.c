@@ -1,7 +1,6 @@
 #include "record.h"
 
 #include "abi/launchers.h"
-#include "log.h"
 #include "status.h"
 #include "tsan/tsan.h"
 

@@ -1,6 +1,5 @@
 #include "status.h"
 
-#include "log.h"
 #include "tsan/tsan.h"
 
 struct status status;

@@ -43,6 +43,10 @@ void tsan_ignore_end(void);
 int tsan_unseen_begin(void);
 void tsan_unseen_end(int saved_errno);
 
+// log.c: the library's messages, one unseen line each on stderr.
+__attribute__((format(printf, 1, 2))) void log_plain(const char *format, ...);
+#define log_line(...) log_plain("Archer: " __VA_ARGS__)
+
 /* The calling thread was made past TSan, which would crash on the calls above and on tsan_describe. */
 void tsan_declare_unknown_thread(void);
 

@@ -5,7 +5,6 @@
 
 #include "abi/assert.h"
 #include "abi/marks.h"
-#include "log.h"
 #include "model/model.h"
 #include "options.h"
 #include "record.h"

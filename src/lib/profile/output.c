@@ -1,6 +1,5 @@
 #include "profile/timer.h"
 
-#include "log.h"
 #include "record.h"
 #include "tsan/tsan.h"
 

@@ -1,5 +1,3 @@
-#include "log.h"
-
 #include "base/base.h"
 #include "tsan/tsan.h"
 
