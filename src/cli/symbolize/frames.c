@@ -56,8 +56,8 @@ static const char *name_of_intercepted(const char *function) {
 // clang: f.omp_outlined_debug__.1, f(int) (.omp_outlined), .omp_task_entry., and for `target`
 // __omp_offloading_DEVICE_FILE_f_l12. gcc: f._omp_fn.0, f(int) [clone ._omp_fn.0]. flang: f..omp_par
 static void rename_function(struct frame *frame) {
-  static const char *const marks[] = {" (.omp", " [clone ._omp_", "._omp_", "..omp_",
-                                      ".omp_",  ".omp.",          ".red_"};
+  static const char *const marks[] = {" (.omp", " [clone .omp", " [clone ._omp_", "._omp_",
+                                      "..omp_", ".omp_",        ".omp.",          ".red_"};
   const char *name = frame->function, *mark = NULL;
   if (string_after(name, "__omp_offloading_")) {
     frame->symbol = name;

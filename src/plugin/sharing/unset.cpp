@@ -196,6 +196,16 @@ struct Tests {
         writes[write] = variable.address;
     return hasAny;
   }
+
+  // In the bounds of a loop, clang reads the loop's private copies from an undefined address. The
+  // optimizer would drop the whole construct for that, so the read gets a copy of its own.
+  void addBound(LoadInst &read) {
+    IRBuilder<> entry(&read.getFunction()->front().front()), builder(&read);
+    read.setOperand(0, entry.CreateAlloca(read.getType()));
+    addVariableMark(builder, MARK_PRIVATE_COPY, "", 0, read.getPointerOperand(),
+                    ConstantExpr::getSizeOf(read.getType()));
+    reads[&read] = true;
+  }
 };
 
 } // namespace
@@ -216,6 +226,11 @@ void markUnsetCopies(Module &module, Constructs &constructs) {
       if (tests.add(variable, search))
         tested.push_back({variable, line});
     }
+  for (Function &function : module)
+    for (Instruction &each : instructions(function))
+      if (isa<LoadInst>(each) && isa<UndefValue>(each.getOperand(0)) &&
+          comparedType(each.getType()))
+        tests.addBound(cast<LoadInst>(each));
   for (auto &[variable, line] : tested)
     markBirth(variable, MARK_PRIVATE_COPY, line);
   for (auto [write, address] : tests.writes)

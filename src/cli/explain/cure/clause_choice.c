@@ -291,6 +291,7 @@ static struct clause_choice choose_first_value(struct node *host, struct referen
 // The copy starts unset or ends unused, so the construct needs what it would need without it.
 struct clause_choice clause_choose_instead(struct node *host, struct reference *use) {
   struct usage usage = usage_of(host, use);
+  usage.is_read_first |= usage.is_needed_in_head;
   struct clause_choice choice = choose_reduction(host, use, &usage);
   if (!choice.host && !usage.is_read_first)
     choice = choose_private(host, use, &usage);
