@@ -94,25 +94,27 @@ static bool has_crashed_in(const struct run *run, const struct node *construct) 
 
 static void review_region(struct pipeline *pipeline, const struct region *region) {
   const struct place *place = &region->place;
-  const struct run *run = LIST_LAST(pipeline->result.runs);
+  struct run *run = LIST_LAST(pipeline->result.runs);
   // The record of a process that crashed lacks its latest regions.
   bool has_run = region->count || region->iterations,
        may_have_run = has_run || (region->uncertain && run->crashes.count);
-  struct tree *tree = may_have_run && region->instrumented && place->line && place->module
-                          ? tree_open(place->file)
-                          : NULL;
-  struct binary *binary = tree ? binary_open(place->module) : NULL;
+  struct binary *binary =
+      may_have_run && region->instrumented && place->module ? binary_open(place->module) : NULL;
+  const struct symbol *symbol = binary ? binary_function_at(binary, place->offset - 1) : NULL;
+  bool has_plugin = symbol && symbol->has_plugin;
+  struct tree *tree = binary && place->line ? tree_open(place->file) : NULL;
+  // A directive that a macro makes has no node, and a file that was saved since is not what ran.
+  bool has_source = tree && tree->source->modified <= binary->modified;
+  if (binary && !has_source && !has_plugin && has_run)
+    limit_add(&run->limits, LIMIT_UNSET_COPIES,
+              "a region's source is missing or has changed, so its private copies were not judged");
   const struct node *executed =
       directive_around(tree_directive_at(tree, place->line), OMP_CONCURRENT);
-  // A directive that a macro makes has no node, and a file that was saved since is not what ran.
-  if (!binary || !executed || executed->first->line != place->line ||
-      tree->source->modified > binary->modified)
+  if (!has_source || !executed || executed->first->line != place->line)
     return;
   struct frame frame = {.file = place->file, .module = place->module, .offset = place->offset - 1};
   tree->frame = &frame;
-  const struct symbol *symbol = binary_function_at(binary, frame.offset);
-  struct review review = {pipeline, region, executed, executed,
-                          .has_plugin = symbol && symbol->has_plugin};
+  struct review review = {pipeline, region, executed, executed, .has_plugin = has_plugin};
   review.may_not_happen = !has_run && !has_crashed_in(run, executed);
   review_within(review, executed);
   if (region->team_size)
