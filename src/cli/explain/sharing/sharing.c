@@ -107,7 +107,7 @@ static void review_region(struct pipeline *pipeline, const struct region *region
   bool has_source = tree && tree->source->modified <= binary->modified;
   if (binary && !has_source && !has_plugin && has_run)
     limit_add(&run->limits, LIMIT_UNSET_COPIES,
-              "a region's source is missing or has changed, so its private copies were not judged");
+              "a region's source is unknown or has changed, so its private copies were not judged");
   const struct node *executed =
       directive_around(tree_directive_at(tree, place->line), OMP_CONCURRENT);
   if (!has_source || !executed || executed->first->line != place->line)
