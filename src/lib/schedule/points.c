@@ -35,11 +35,10 @@ STATE(thread, struct path, path_of);
 static int (*get_num_threads)(void), (*get_thread_num)(void);
 
 // A seed picks the nth visit with a chance of 3 / n. Waiting at one point may hide what a wait at the
-// next would show, so later seeds skip some.
+// next would show, so later seeds skip some. Of a site, only its offset in a page is always the same.
 static bool seed_picks(uint64_t earlier, const void *site) {
-  enum { PAGE = 4096 }; // Only this much of an address is the same in every run.
   bool is_skipped =
-      option_steer > 2 && table_hash((uintptr_t)site % PAGE + earlier, option_steer) % 3 == 0;
+      option_steer > 2 && table_hash((uintptr_t)site % PAGE_BYTES + earlier, option_steer) % 3 == 0;
   return !is_skipped && table_hash(table_hash(earlier, option_steer), earlier) % (earlier + 1) < 3;
 }
 
@@ -139,7 +138,7 @@ ON(task_schedule, struct thread *thread, struct task *task) {
 ON(wait_begin, struct thread *thread, enum wait_kind kind, const void *site) {
   bool has_children = thread->running->task->references > 1;
   if (has_children && takes_turns(thread, AT_WAIT, site))
-    turns_wait(thread_member(thread), TO_OFFER_TASKS, PATIENCE_LEAST);
+    turns_wait(thread_member(thread), TO_OFFER_CHILDREN, PATIENCE_LEAST);
 }
 
 // If an inner team ended before its sibling began, that would get its workers, and with them an order.

@@ -26,7 +26,8 @@ enum wait_purpose {
   TO_START_DOWN,
   TO_KEEP_WORKERS, // At the end of a team that the member has begun, until teammates have one too.
   TO_GIVE_WAY,
-  TO_OFFER_TASKS, // This also waits for teammates that are idle, since they may yet take a task.
+  TO_OFFER_TASKS,    // This also waits for teammates that are idle, since they may yet take a task.
+  TO_OFFER_CHILDREN, // The same, but a teammate that is waiting with a task keeps waiting.
 };
 
 void turns_wait(const struct member *member, enum wait_purpose purpose, enum patience patience);

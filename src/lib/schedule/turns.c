@@ -54,7 +54,7 @@ static struct survey survey_team(const struct member *member, const struct seat 
     const struct seat *seat = seat_of(other);
     const struct activation *running = __atomic_load_n(&other->thread->running, __ATOMIC_RELAXED);
     bool runs_task = running && running->task != other->task;
-    bool is_idle = progress_of(other) > 2 * interval && !runs_task && purpose != TO_OFFER_TASKS;
+    bool is_idle = progress_of(other) > 2 * interval && !runs_task && purpose < TO_OFFER_TASKS;
     const struct member *inner = running ? running->member : NULL;
     is_idle |= purpose <= TO_KEEP_WORKERS && inner && inner != other && inner->team_size > 1;
     bool waits = seat->waits, came_later = seat->ticket > mine->ticket;
@@ -99,7 +99,7 @@ void turns_wait(const struct member *member, enum wait_purpose purpose, enum pat
   uint64_t left = may_wait ? budget_left() >> seat->futile_waits : 0;
   if (!left)
     return;
-  if (purpose == TO_START_UP)
+  if (purpose == TO_START_UP || purpose == TO_OFFER_CHILDREN)
     seat->ticket = member->index;
   else
     seat->ticket = purpose == TO_START_DOWN ? member->team_size - member->index : next_ticket++;
